@@ -1,0 +1,1 @@
+"""Data that ships with the app. Installed as `drej_assets`."""

@@ -1,0 +1,32 @@
+"""The engine of GraphDRej Explorer.
+
+Names load on first use, so that `drej --help` and the app's first screen do not wait for torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from drej_core.data.graph import Graph
+    from drej_core.data.loading import load_graph
+    from drej_core.errors import InputError
+    from drej_core.training.config import Config
+    from drej_core.training.run import Run
+    from drej_core.training.trainer import Trainer, train
+
+_HOMES = {
+    "Config": "training.config",
+    "Graph": "data.graph",
+    "InputError": "errors",
+    "Run": "training.run",
+    "Trainer": "training.trainer",
+    "load_graph": "data.loading",
+    "train": "training.trainer",
+}
+__all__ = ["Config", "Graph", "InputError", "Run", "Trainer", "load_graph", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Graphs: the one in-memory form, and every way to get one."""

@@ -1,0 +1,1 @@
+"""Many runs at once: workers, the result store, sweeps and their statistics."""

@@ -1,0 +1,21 @@
+"""The sizes past which the product refuses at once."""
+
+from drej_core.errors import InputError
+
+MAX_FILE_BYTES = 200 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_NODES = 1_000_000
+MAX_EDGES = 10_000_000
+MAX_FEATURES = 100_000
+MAX_FEATURE_VALUES = 100_000_000
+MAX_CLASSES = 250
+MAX_LAYERS = 128
+MAX_DILATION = 16
+MAX_RING_PAIRS = 50_000_000
+MAX_TRAINING_BYTES = 8 * 2**30
+MAX_KNN_NODES = 25_000
+
+
+def check_limit(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise InputError(f"Too many {what}: {count:,}. The limit is {limit:,}.")

@@ -1,0 +1,1 @@
+"""One layer stack, and the parts that plug into it."""

@@ -1,0 +1,1 @@
+"""Rings, sparse products and dropout: what the layers are made of."""

@@ -1,0 +1,1 @@
+"""The settings of a run, the epoch loop and its result."""
