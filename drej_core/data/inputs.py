@@ -1,0 +1,30 @@
+"""What a caller hands to the reader."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+NO_LABELS = ""
+"""As a label column: the table has none, so guess none."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file in memory. Its name tells the format and appears in messages; it is never opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+File = str | os.PathLike | Upload
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The role of each column, by name. None leaves a role to be guessed."""
+
+    source: str | None = None
+    target: str | None = None
+    id: str | None = None
+    label: str | None = None
+    features: Sequence[str] | None = None

@@ -1,0 +1,76 @@
+"""networkx graphs, and the files that networkx reads: GraphML, GEXF and GML."""
+
+import io
+import re
+from collections import Counter
+from typing import Any
+
+import networkx as nx
+
+from drej_core import limits
+from drej_core.data.inputs import Upload
+from drej_core.data.readers.delimited import decode
+from drej_core.data.readers.files import reading, scan_xml, suffix
+from drej_core.data.readers.table import Table, cell_text, listed, named_columns
+from drej_core.errors import InputError
+
+FORMATS = {".graphml": "GraphML", ".xml": "GraphML", ".gexf": "GEXF", ".gml": "GML"}
+NODE = "node"  # the column that holds each node's own name
+
+
+def read_network(file: Upload) -> nx.Graph:
+    form = FORMATS[suffix(file)]
+    with reading(file.name, form):
+        if form == "GML":
+            return _read_gml(decode(file.data)[0])
+        tags: Counter[str] = Counter()
+        scan_xml(file.data, lambda tag, _: tags.update([tag]))
+        _check_size(tags["node"], tags["edge"])
+        network = (nx.read_gexf if form == "GEXF" else nx.read_graphml)(io.BytesIO(file.data))
+        if len(network) < tags["node"]:
+            raise InputError(
+                f"It has {tags['node']:,} node elements but its graph has {len(network):,} nodes: "
+                "an id is used twice, or the file holds more than one graph."
+            )
+        return network
+
+
+def _check_size(nodes: int, edges: int) -> None:
+    limits.check_limit("nodes", nodes, limits.MAX_NODES)
+    limits.check_limit("edges, counting both directions", edges, 2 * limits.MAX_EDGES)
+
+
+def _read_gml(text: str) -> nx.Graph:
+    _check_size(*(len(re.findall(rf"\b{tag}\s*\[", text)) for tag in ("node", "edge")))
+    if not re.search(r"\bmultigraph\s+\d", text):  # networkx refuses a repeated edge otherwise
+        text = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
+    network = nx.parse_gml(text.replace("\r\n", "\n").split("\n"), label=None)
+    names = nx.get_node_attributes(network, "label")
+    if len(set(map(cell_text, names.values()))) < len(network):
+        return network
+    for _, attributes in network.nodes(data=True):  # GML's ids are counters; its labels, names
+        del attributes["label"]
+    return nx.relabel_nodes(network, names)
+
+
+def network_tables(name: str, network: nx.Graph) -> tuple[Table, Table]:
+    """An edge table, and a node table with a column for each attribute."""
+    _check_size(len(network), network.number_of_edges())
+    defaults: dict[Any, Any] = network.graph.get("node_default", {})
+    records = [attributes for _, attributes in network.nodes(data=True)]
+    keys = dict.fromkeys(key for record in (*records, defaults) for key in record)
+    limits.check_limit("node attributes", len(keys) * len(records), limits.MAX_FEATURE_VALUES)
+    columns = {key: [record.get(key, defaults.get(key)) for record in records] for key in keys}
+    if columns.get("label") == list(map(str, network)):  # GEXF repeats the id as a caption
+        del columns["label"]
+    nodes = named_columns(name, [(NODE, network), *columns.items()])
+
+    pairs = list(network.edges())
+    ends = [("source", (u for u, _ in pairs)), ("target", (v for _, v in pairs))]
+    edges = named_columns(name, ends)
+    if network.is_directed():
+        edges = edges.noting("ignored the direction of the edges.")
+    extras = {str(key) for *_, record in network.edges(data=True) for key in record} - {"id"}
+    if extras:
+        edges = edges.noting(f"ignored the edges' attributes, {listed(sorted(extras))}.")
+    return edges, nodes
