@@ -1,0 +1,1 @@
+"""What a graph and a trained network look like from inside."""

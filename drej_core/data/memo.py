@@ -1,0 +1,33 @@
+"""A bounded memory of what was derived from a graph."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import cachetools
+from scipy import sparse
+
+_BUDGET_BYTES = 512 * 2**20
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _size(value: Any) -> int:
+    if sparse.issparse(value):
+        return int(value.data.nbytes + value.indices.nbytes + value.indptr.nbytes)
+    if isinstance(value, tuple | list):
+        return sum(map(_size, value))
+    return int(getattr(value, "nbytes", 0)) + 1024
+
+
+_cache: cachetools.LRUCache = cachetools.LRUCache(_BUDGET_BYTES, getsizeof=_size)
+_lock = threading.Lock()
+
+
+def per_graph(function: Callable[P, T]) -> Callable[P, T]:
+    """Remember `function(graph, ...)` by the graph's content. Callers must not change the result."""
+
+    def key(graph: Any, *args: Any, **kwargs: Any) -> tuple:
+        return cachetools.keys.hashkey(function, graph.fingerprint, *args, **kwargs)
+
+    return cachetools.cached(_cache, key, _lock)(function)

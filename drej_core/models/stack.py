@@ -1,0 +1,62 @@
+"""The one layer stack: features → encoder → K layers → read-out → classifier."""
+
+from importlib import import_module
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from drej_core.data.graph import Graph
+from drej_core.models.catalogue import MODELS
+from drej_core.models.config import ModelConfig
+from drej_core.models.gates import Gates
+from drej_core.models.kit import Kit
+from drej_core.models.parts import Parts, Pass, State
+from drej_core.ops.dropout import dropout
+
+
+class Stack(nn.Module):
+    def __init__(self, graph: Graph, config: ModelConfig, rng: np.random.Generator, device: str):
+        super().__init__()
+        kit = Kit(graph, config, rng, device)
+        file, function = MODELS[config.model].builder.split(":")
+        parts: Parts = getattr(import_module(f"drej_core.models.zoo.{file}"), function)(kit)
+        self.features = kit.features
+        self.gates = Gates(config)
+        self.encoder, self.readout, self.penalty = parts.encoder, parts.readout, parts.penalty
+        self.layers = nn.ModuleList(parts.layers)
+        width = parts.width or config.hidden
+        self.classifier = None if parts.ends_in_logits else kit.linear(width, graph.num_classes)
+        self.dropout = config.dropout
+        self.layer_dropout = config.dropout if kit.recipe.drops_every_layer else 0.0
+        self.to(device)
+
+    def embed(self, run: Pass, features: State | None = None) -> Tensor:
+        """The nodes' final states, n × width. `features` stands in for the graph's own."""
+        h = self.features if features is None else features
+        if run.rng is not None:
+            h = self.features.dropped(self.dropout, run.rng)
+            run.layer_dropout = self.layer_dropout
+        if self.encoder is not None:
+            h = run.start = self.encoder(h, run)
+        keep_states = run.tracing or self.readout is not None
+        for layer, gates in zip(self.layers, self.gates.by_layer(), strict=True):
+            h = layer.forward(h, gates, run)
+            if keep_states:
+                run.states.append(h)
+        return h if self.readout is None else self.readout(run)
+
+    def classify(self, embedding: Tensor, run: Pass) -> Tensor:
+        """Logits as classes × nodes: a softmax down the columns is ten times quicker."""
+        if self.classifier is None:
+            return embedding.T.contiguous()
+        if run.rng is not None:
+            embedding = dropout(embedding, self.dropout, run.rng)
+        return torch.addmm(self.classifier.bias[:, None], self.classifier.weight.T, embedding.T)
+
+    def gate_values(self, run: Pass) -> Tensor:
+        """Layers × γ. Where RM's gates are per node, their mean over the nodes in this pass."""
+        values = self.gates.values()
+        if run.node_gates and getattr(self.layers[0], "gates_each_node", False):
+            return torch.stack(run.node_gates).mean(dim=1).view_as(values)
+        return values

@@ -1,0 +1,38 @@
+"""The gated graph neural network."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from drej_core.models.gates import Gate
+from drej_core.models.kit import Kit
+from drej_core.models.parts import Layer, Parts, Pass
+from drej_core.models.zoo.mlp import Projection
+
+
+class GruStep(Layer):
+    """h′ = GRU(gate · Σ h(u)W over the neighbours u, h)"""
+
+    def __init__(self, kit: Kit) -> None:
+        super().__init__()
+        width = kit.config.hidden
+        self.message, self.neighbours = kit.square(bias=None), kit.ring(1, mean=False)
+        # One map for each part of the cell: contiguous blocks squash quicker than slices.
+        self.from_message, self.from_state = (
+            nn.ModuleList(kit.linear(width, width) for _ in ("reset", "update", "new"))
+            for _ in range(2)
+        )
+
+    def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
+        m = self.neighbours @ self.message(run.drop(h))
+        if gates[0].rejects:
+            m = gates[0].value * m
+        m_reset, m_update, m_new = (torch.addmm(f.bias, m, f.weight) for f in self.from_message)
+        h_reset, h_update, h_new = (torch.addmm(f.bias, h, f.weight) for f in self.from_state)
+        reset, update = m_reset.add_(h_reset).sigmoid_(), m_update.add_(h_update).sigmoid_()
+        return torch.lerp(m_new.addcmul_(reset, h_new).tanh_(), h, update)
+
+
+def build(kit: Kit) -> Parts:
+    return Parts([GruStep(kit)] * kit.config.layers, encoder=Projection(kit))

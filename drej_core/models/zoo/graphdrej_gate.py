@@ -1,0 +1,38 @@
+"""GraphDRej-Gate: each node computes its own gate (Eq. 9)."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from drej_core.models.gates import Gate
+from drej_core.models.kit import Kit
+from drej_core.models.parts import Parts, Pass, State
+from drej_core.models.zoo import graphdrej
+
+
+class NodeGatedLayer(graphdrej.DilatedLayer):
+    """GraphDRej's layer with gate(v, γ) = sigmoid(w · m(v, γ) + u · h(v) + c(γ))."""
+
+    gates_each_node = True
+
+    def __init__(self, kit: Kit, depth: int) -> None:
+        super().__init__(kit, depth)
+        self.scorer = kit.scorer(kit.width_into(depth), 2)
+
+    def mix(self, h: State, gates: Sequence[Gate], run: Pass) -> list[Tensor]:
+        z = self.linear(h)
+        as_message, as_own = self.scorer(h).split(1, dim=1)
+        mixed = []
+        for ring, gate in zip(self.rings, gates, strict=True):
+            gather = ring.max if self.aggregate == "max" else ring.__matmul__
+            value = torch.sigmoid(gather(as_message) + as_own + gate.logit)
+            run.node_gates.append(value.detach()[:, 0])
+            mixed.append(gate.at(value).combine(z, gather(z)))
+        return mixed
+
+
+def build(kit: Kit) -> Parts:
+    if not kit.config.rejection or kit.config.fixed_gate is not None:
+        return graphdrej.build(kit)  # with no gate to learn, the two models are one
+    return Parts([NodeGatedLayer(kit, depth) for depth in kit.depths])

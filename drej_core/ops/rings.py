@@ -1,0 +1,159 @@
+"""Rings: for each node, the nodes at a shortest-path distance of exactly γ."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from drej_core import limits
+from drej_core.data.graph import Graph
+from drej_core.data.memo import per_graph
+from drej_core.errors import InputError
+
+_BLOCK_PAIRS = 4_000_000
+_SAMPLE_NODES = 512
+
+
+class RingEstimate(NamedTuple):
+    pairs: int  # ordered pairs at the distance
+    empty: int  # nodes whose ring is empty
+    pairs_within: int  # ordered pairs at the distance or nearer, all of which a search visits
+
+
+@per_graph
+def ring(graph: Graph, distance: int, max_size: int | None = None) -> sparse.csr_array:
+    """Row v marks v's ring or, with `max_size`, a uniform sample of it that is always the same."""
+    if max_size is not None:
+        return _sampled_ring(graph, distance, max_size)
+    if distance == 1:
+        return graph.adjacency
+    check_ring_budget(graph, distance)
+    blocks, visited = [], 0
+    for block, within in _search(graph.adjacency, np.arange(graph.num_nodes), distance):
+        blocks.append(block)
+        visited += within
+        if visited > 2 * limits.MAX_RING_PAIRS:  # the sample missed a rare, huge ring
+            raise _too_large(distance, visited)
+    return _stacked(blocks)
+
+
+@per_graph
+def estimate_ring(graph: Graph, distance: int) -> RingEstimate:
+    """From a sample of nodes; exact on a graph of up to 512."""
+    return _estimate(graph.adjacency, np.arange(graph.num_nodes), distance)
+
+
+def check_ring_budget(graph: Graph, distance: int) -> None:
+    pairs = estimate_ring(graph, distance).pairs_within
+    if pairs > limits.MAX_RING_PAIRS:
+        raise _too_large(distance, pairs)
+
+
+def _too_large(distance: int, pairs: int) -> InputError:
+    return InputError(
+        f"γ={distance} is too large for this graph: about {pairs:,} pairs of nodes lie within "
+        f"that distance, and the limit is {limits.MAX_RING_PAIRS:,}. Choose a smaller γ, or set "
+        "max_ring_size (--max-ring-size 32, say) to train on a sample of each ring."
+    )
+
+
+def _search(
+    adjacency: sparse.csr_array, nodes: np.ndarray, distance: int
+) -> Iterator[tuple[sparse.csr_array, int]]:
+    """Breadth-first search from many nodes at once, in blocks of rows that fit in memory.
+
+    Yields, in the order of `nodes`, their rings and how many pairs the search visited.
+    """
+    degrees = np.diff(adjacency.indptr).astype(np.int64)
+
+    def expand(
+        frontier: sparse.csr_array, seen: sparse.csr_array, steps: int
+    ) -> Iterator[tuple[sparse.csr_array, int]]:
+        rows = frontier.shape[0]
+        if steps == 0:
+            yield frontier, seen.nnz - rows
+        elif rows > 1 and degrees[frontier.indices].sum() + seen.nnz > _BLOCK_PAIRS:
+            for half in (slice(rows // 2), slice(rows // 2, rows)):
+                yield from expand(frontier[half], seen[half], steps)
+        else:
+            frontier = (frontier @ adjacency) > seen
+            yield from expand(frontier, seen + frontier, steps - 1)
+
+    places = np.arange(len(nodes) + 1, dtype=np.int32)
+    start = sparse.csr_array(
+        (np.ones(len(nodes), bool), nodes.astype(np.int32), places),
+        shape=(len(nodes), adjacency.shape[1]),
+    )
+    return expand(start, start, distance)
+
+
+def _estimate(adjacency: sparse.csr_array, nodes: np.ndarray, distance: int) -> RingEstimate:
+    sample = np.random.default_rng(0).permutation(nodes)[:_SAMPLE_NODES]
+    rows, totals = 0, np.zeros(3)
+    for block, within in _search(adjacency, sample, distance):
+        rows += block.shape[0]
+        totals += block.nnz, (np.diff(block.indptr) == 0).sum(), within
+        if totals[2] > _BLOCK_PAIRS:  # rings this large need few samples
+            break
+    return RingEstimate(*(round(total * len(nodes) / max(rows, 1)) for total in totals))
+
+
+def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
+    """Shuffle the nodes once, and keep the `size` members of each ring that come first.
+
+    Large rings fill from a search out of the first few nodes of the shuffle. The rings that
+    this leaves short are small ones, and those are searched in full.
+    """
+    n = graph.num_nodes
+    order = np.random.default_rng(0).permutation(n)
+    adjacency = graph.adjacency[order][:, order]
+    outward = adjacency.T.tocsr()
+    kept = sparse.csr_array((n, n), dtype=bool)
+    short, searched, visited = np.arange(n), 0, 0
+
+    def spend(pairs: int, stored: int) -> None:
+        nonlocal visited
+        visited += pairs
+        if visited > 20 * limits.MAX_RING_PAIRS or stored > limits.MAX_RING_PAIRS:
+            raise InputError(
+                f"Even {size:,} nodes from each ring at γ={distance} are too many for this "
+                "graph. Choose a smaller max_ring_size or a smaller γ."
+            )
+
+    while searched < n and (
+        _estimate(adjacency, short, distance).pairs_within > max(visited, _BLOCK_PAIRS)
+    ):
+        for block, within in _search(
+            outward, np.arange(n)[searched : 2 * searched + size], distance
+        ):
+            members, owners = block.nonzero()
+            wanted = (np.diff(kept.indptr) < size)[owners]
+            found = (owners[wanted], members[wanted] + searched)
+            kept = _first(kept + sparse.csr_array((wanted[wanted], found), shape=(n, n)), size)
+            searched += block.shape[0]
+            spend(within, kept.nnz)
+        short = np.flatnonzero(np.diff(kept.indptr) < size)
+
+    full = np.setdiff1d(np.arange(n), short)
+    blocks = [kept[full]]
+    for block, within in _search(adjacency, short, distance):
+        blocks.append(_first(block, size))
+        spend(within, sum(part.nnz for part in blocks))
+    rows = order[np.concatenate([full, short])]
+    return _stacked([_stacked(blocks)[rows.argsort()][:, order.argsort()]])
+
+
+def _first(matrix: sparse.csr_array, size: int) -> sparse.csr_array:
+    """The first `size` entries of each row."""
+    matrix.sort_indices()
+    place_in_row = np.arange(matrix.nnz) - np.repeat(matrix.indptr[:-1], np.diff(matrix.indptr))
+    matrix.data = place_in_row < size
+    matrix.eliminate_zeros()
+    return matrix.copy()  # frees the space of the dropped entries
+
+
+def _stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    matrix = sparse.vstack(blocks, format="csr")
+    matrix.sort_indices()
+    return matrix

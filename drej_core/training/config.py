@@ -1,0 +1,115 @@
+"""One frozen description of a run. Imports nothing heavy."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from drej_core.errors import InputError
+from drej_core.models.catalogue import MODELS
+from drej_core.models.config import ModelConfig
+from drej_core.settings import Setting, as_text, setting
+
+# Raise this with any change that moves a run's numbers, so that stored results go stale.
+NUMERICS_VERSION = 1
+
+_MODEL_OPTIONS = {name for entry in MODELS.values() for name in entry.options}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Config(ModelConfig):
+    """Settings that the chosen model does not read are reset, so equal runs have equal configs."""
+
+    learning_rate: float = setting(0.01, "Learning rate", "Adam's step size.", low=1e-6, high=10)
+    gate_rate: float | None = setting(
+        None, "Gate rate", "The gates' step size, in place of the recipe's.", float, high=10
+    )
+    weight_decay: float = setting(
+        0.0, "Weight decay", "An L2 penalty on the weights, not on the gates.", high=10
+    )
+    batch_size: int | None = setting(
+        None,
+        "Batch size",
+        "Training nodes in one step (Algorithm 1). By default, all of them.",
+        int,
+        low=1,
+        high=1_000_000,
+    )
+    max_epochs: int = setting(500, "Most epochs", "Training ends here at last.", low=1, high=10_000)
+    patience: int = setting(
+        20,
+        "Patience",
+        "Stop after this many epochs with no better validation loss or accuracy.",
+        low=1,
+        high=10_000,
+    )
+    seed: int = setting(0, "Seed", "Fixes the split, the first weights and dropout.", high=2**31)
+    restart: int = setting(
+        0, "Restart", "Other first weights and dropout on the same split.", high=2**31
+    )
+    device: str = setting(
+        "cpu",
+        "Device",
+        "Where to train. auto times a few epochs on each and takes the quicker.",
+        choices=("cpu", "cuda", "auto"),
+    )
+
+    def __post_init__(self) -> None:
+        for name, spec in SETTINGS.items():
+            self._set(name, spec.check(name, getattr(self, name)))
+        entry = MODELS[self.model]
+        if self.rejection is None:
+            self._set("rejection", entry.rejection_by_default or self.fixed_gate is not None)
+        if not entry.passes_messages:
+            self._set("rejection", False)
+        for name, spec in SETTINGS.items():
+            if not self.reads(name) and name != "rejection":
+                self._set(name, (1,) if name == "dilations" else spec.default)
+        if self.hidden % self.heads:
+            raise InputError(f"hidden ({self.hidden}) must be a multiple of heads ({self.heads}).")
+
+    def _set(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+
+    def reads(self, name: str) -> bool:
+        """Whether the setting has any effect on this run."""
+        entry = MODELS[self.model]
+        if name == "knn_size":
+            return name in entry.options and self.neighbours == "knn"
+        if name in _MODEL_OPTIONS:
+            return name in entry.options
+        if name == "rejection":
+            return entry.passes_messages
+        if name == "fixed_gate":
+            return bool(self.rejection)
+        if name == "gate_rate":
+            return bool(self.rejection) and self.fixed_gate is None
+        return True
+
+    def but(self, **changes: Any) -> "Config":
+        """A copy with changes. A new model gets its own defaults where this one had its own."""
+        return Config(**(self.changes() | changes))
+
+    def changes(self) -> dict[str, Any]:
+        """The fewest keywords that rebuild this config."""
+        usual = asdict(Config(model=self.model)) | {"model": SETTINGS["model"].default}
+        return {name: value for name, value in asdict(self).items() if value != usual[name]}
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every setting; `Config(**it)` rebuilds the config, also after a trip through JSON."""
+        return asdict(self)
+
+    def describe(self) -> str:
+        """A short name, such as "GraphDRej, 3 layers, γ={1,2}, RM on"."""
+        parts = [MODELS[self.model].label, f"{self.layers} layer{'s' * (self.layers > 1)}"]
+        if self.reads("dilations"):
+            parts.append(f"γ={{{as_text(self.dilations)}}}")
+        if self.reads("rejection"):
+            parts.append(f"RM {'on' if self.rejection else 'off'}")
+        named = ("model", "layers", "dilations", "rejection")
+        parts += [f"{key} {as_text(it)}" for key, it in self.changes().items() if key not in named]
+        return ", ".join(parts)
+
+    def __repr__(self) -> str:
+        return f"Config({', '.join(f'{name}={it!r}' for name, it in self.changes().items())})"
+
+
+SETTINGS: dict[str, Setting] = {field.name: field.metadata["setting"] for field in fields(Config)}

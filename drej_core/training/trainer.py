@@ -1,0 +1,215 @@
+"""The epoch loop (Algorithm 1, with §6.3's early stopping)."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from drej_core.data.graph import Graph
+from drej_core.data.splits import split_nodes
+from drej_core.errors import DivergedError, InputError
+from drej_core.models.parts import Pass
+from drej_core.models.stack import Stack
+from drej_core.training.budget import check_budget
+from drej_core.training.config import Config
+from drej_core.training.optimiser import Adam
+from drej_core.training.run import Epoch, Run
+
+
+@contextmanager
+def fixed_numerics() -> Iterator[None]:
+    """One thread, so that sums add up in one order; no denormals, which slow deep nets tenfold."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    try:
+        with torch.enable_grad():
+            yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
+
+
+class Trainer:
+    """Iterate over it to train an epoch at a time: to pause, wait; to cancel, drop it."""
+
+    @fixed_numerics()
+    def __init__(self, graph: Graph, config: Config) -> None:
+        self.graph, self.config = graph, config
+        self.split = split_nodes(graph, config.seed)
+        check_budget(graph, config)
+        device = _device(graph, config)
+        self._rng = np.random.default_rng([config.seed, config.restart, 1])
+        self.model = Stack(graph, config, self._rng, device)
+        self._adam = Adam(self.model, config)
+
+        # The loop sees no test label.
+        seen = np.concatenate([self.split.train, self.split.val])
+        self._seen = torch.tensor(seen, device=device)
+        self._seen_labels = torch.tensor(graph.labels[seen], device=device)
+        self._countdown = torch.arange(graph.num_classes, 0, -1, device=device).float()[:, None]
+
+        self.history: list[Epoch] = []
+        self.predictions = np.zeros(graph.num_nodes, np.uint8)  # after the latest epoch
+        self.seconds = 0.0
+        self._best: Epoch | None = None
+        self._lowest_loss, self._waited = math.inf, 0
+
+    @property
+    def done(self) -> bool:
+        return self._waited >= self.config.patience or len(self.history) >= self.config.max_epochs
+
+    def __iter__(self) -> Iterator[Epoch]:
+        while not self.done:
+            yield self.step()
+
+    @fixed_numerics()
+    def step(self) -> Epoch:
+        started = time.perf_counter()
+        for batch in self._batches():
+            self._adam.step(self._loss(batch))
+        epoch = self._validate()
+        if not math.isfinite(epoch.val_loss + epoch.train_loss):
+            raise DivergedError(
+                f"Training diverged at epoch {epoch.number}: the loss is not a finite number. "
+                "Try fewer layers, a lower learning rate, or the stable recipe with mean aggregation."
+            )
+        self._remember(epoch)
+        self.seconds += time.perf_counter() - started
+        return epoch
+
+    def _batches(self) -> list[slice] | tuple[Tensor, ...]:
+        count, size = len(self.split.train), self.config.batch_size
+        if size is None or size >= count:
+            return [slice(count)]
+        return torch.tensor(self._rng.permutation(count), device=self._seen.device).split(size)
+
+    def _loss(self, batch: slice | Tensor) -> Tensor:
+        run = Pass(self._rng)
+        embedding = self.model.embed(run)
+        logits = self.model.classify(embedding.index_select(0, self._seen[batch]), run)
+        loss = cross_entropies(logits, self._seen_labels[batch]).mean()
+        return loss if self.model.penalty is None else loss + self.model.penalty(embedding)
+
+    @torch.no_grad()
+    def _validate(self) -> Epoch:
+        run = Pass()
+        logits = self.model.classify(self.model.embed(run), run)
+        self.predictions = self._predict(logits)
+        losses = (
+            cross_entropies(logits.index_select(1, self._seen), self._seen_labels).cpu().numpy()
+        )
+        train, val, _ = self.split
+        return Epoch(
+            number=len(self.history) + 1,
+            train_loss=float(losses[: len(train)].mean()),
+            train_accuracy=self._accuracy(self.predictions, train),
+            val_loss=float(losses[len(train) :].mean()),
+            val_accuracy=self._accuracy(self.predictions, val),
+            gates=self.model.gate_values(run).cpu().numpy().copy(),
+        )
+
+    def _predict(self, logits: Tensor) -> np.ndarray:
+        """argmax down the columns, in operations that vectorise: torch's own is 5 times slower."""
+        first_largest = ((logits - logits.amax(dim=0)).sign_().add_(1) * self._countdown).amax(
+            dim=0
+        )
+        return (len(logits) - first_largest).byte().cpu().numpy()
+
+    def _accuracy(self, predictions: np.ndarray, nodes: np.ndarray) -> float:
+        return np.count_nonzero(predictions[nodes] == self.graph.labels[nodes]) / len(nodes)
+
+    def _remember(self, epoch: Epoch) -> None:
+        self.history.append(epoch)
+        best = self._best
+        more_accurate = best is None or epoch.val_accuracy > best.val_accuracy
+        self._waited = (
+            0 if more_accurate or epoch.val_loss < self._lowest_loss else self._waited + 1
+        )
+        self._lowest_loss = min(self._lowest_loss, epoch.val_loss)
+        if best is None or (epoch.val_accuracy, best.val_loss) > (
+            best.val_accuracy,
+            epoch.val_loss,
+        ):
+            self._best, self._best_weights = epoch, self._adam.weights.clone()
+
+    @fixed_numerics()
+    def result(self) -> Run:
+        """The run so far, at its best validation epoch. Training can go on afterwards."""
+        if self._best is None:
+            raise InputError("No epoch has been trained yet.")
+        latest = self._adam.weights.clone()
+        self._adam.weights.copy_(self._best_weights)
+        with torch.no_grad():
+            run = Pass(tracing=True)
+            embedding = self.model.embed(run)
+            logits = self.model.classify(embedding, run)
+        weights = {name: it.cpu().numpy().copy() for name, it in self.model.state_dict().items()}
+        self._adam.weights.copy_(latest)
+
+        predictions = self._predict(logits)
+        gate_shape = (-1, len(self.config.dilations), self.graph.num_nodes)
+        return Run(
+            config=self.config,
+            history=tuple(self.history),
+            best_epoch=self._best.number,
+            test_accuracy=self._accuracy(predictions, self.split.test),
+            train_seconds=self.seconds,
+            predictions=predictions.astype(np.int64),
+            graph_fingerprint=self.graph.fingerprint,
+            split=self.split,
+            probabilities=logits.softmax(dim=0).T.cpu().numpy(),
+            embeddings=embedding.cpu().numpy(),
+            weights=weights,
+            node_gates=(
+                torch.stack(run.node_gates).view(gate_shape).cpu().numpy()
+                if run.node_gates
+                else None
+            ),
+            layer_choice=None if run.layer_choice is None else run.layer_choice.cpu().numpy(),
+        )
+
+
+def train(graph: Graph, config: Config | None = None) -> Run:
+    trainer = Trainer(graph, config or Config())
+    for _ in trainer:
+        pass
+    return trainer.result()
+
+
+def trained_model(graph: Graph, run: Run) -> Stack:
+    """The run's network with its best weights, on the CPU."""
+    if graph.fingerprint != run.graph_fingerprint:
+        raise InputError("This run was trained on another graph.")
+    model = Stack(graph, run.config, np.random.default_rng(0), "cpu")
+    model.load_state_dict({name: torch.tensor(it) for name, it in run.weights.items()})
+    return model
+
+
+def cross_entropies(logits: Tensor, labels: Tensor) -> Tensor:
+    """Eq. 14 for each node, from logits laid out as classes × nodes."""
+    return -logits.log_softmax(dim=0).gather(0, labels[None])[0]
+
+
+def _device(graph: Graph, config: Config) -> str:
+    if config.device == "cpu":
+        return "cpu"
+    if not torch.cuda.is_available():
+        if config.device == "cuda":
+            raise InputError("device is cuda, but torch finds no CUDA GPU on this machine.")
+        return "cpu"
+    if config.device == "cuda":
+        return "cuda"
+
+    def warm_epoch_seconds(device: str) -> float:
+        trial = Trainer(graph, config.but(device=device))
+        trial.step()
+        trial.seconds = 0
+        trial.step()
+        return trial.seconds
+
+    return min(("cpu", "cuda"), key=warm_epoch_seconds)
