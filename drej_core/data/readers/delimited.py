@@ -29,13 +29,13 @@ csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # one cell may hold al
 def decode(data: bytes) -> tuple[str, list[str]]:
     """The text, and a note if its encoding is a guess."""
     # Left to choose freely, the library misreads short files, and two files differently.
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=float("inf")
-    ).best()
+    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+    matches = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=float("inf"))
+    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
     if match is None:
         raise InputError("It is not text in a known encoding. Save it as UTF-8.")
     guessed = "not UTF-8, so read as Windows-1252. If names look wrong, save it as UTF-8."
-    return str(match), [guessed] * (match.encoding == "cp1252")
+    return str(match), [guessed] * (match.encoding == "cp1252" and not data.isascii())
 
 
 def read_delimited(file: Upload) -> Table:

@@ -26,15 +26,15 @@ def find_header(table: Table, words: Set[str], ids: Set[str] = frozenset()) -> T
     filled = (top != "").sum(axis=1)
     usual = np.sort(filled)[len(filled) // 2]
     wide = filled >= min(usual, max(2, usual // 2 + 1))
-    known = np.array([sum(plain(c) in words and c not in ids for c in row[:50]) for row in top])
-    start = int((known > 1).argmax() if known.max() > 1 else wide.argmax())
-    if (known > 1).any() and start and set(top[start]) & set(table.cells[start + 1 :, :2].flat):
-        start = int(wide.argmax())  # nodes that happen to be called "u" and "v"
+    known = known_words(table, words)
+    start = int((known > 1).argmax())
+    if known[start] < 2 or _names_nodes(table, start, ids):
+        start, known = int(wide.argmax()), np.minimum(known, 1)
     table = table.without(np.arange(len(table)) < start, "above the table")
 
     titles = table.cells[0].tolist()
-    if known[start] or _looks_like_header(table, ids):
-        if not known[start]:
+    if known[start] > 1 or _looks_like_header(table, ids, bool(known[start])):
+        if known[start] < 2:
             table = table.noting(f"took row {table.rows[0]} for the header: {listed(titles)}.")
         table = table.keep(slice(1, None))
         _check_row_widths(table, titles)
@@ -52,7 +52,25 @@ def find_header(table: Table, words: Set[str], ids: Set[str] = frozenset()) -> T
     return replace(table, cells=table.cells[:, used], columns=names)
 
 
-def _looks_like_header(table: Table, ids: Set[str]) -> bool:
+def known_words(table: Table, words: Set[str]) -> np.ndarray:
+    """How many cells of each of the top rows are such words."""
+    top = table.cells[:_TOP_ROWS]
+    return np.array(
+        [sum(plain(cell) in words for cell in (*row[:25], *row[25:][-25:])) for row in top]
+    )
+
+
+def _names_nodes(table: Table, row: int, ids: Set[str]) -> bool:
+    """Whether a row such as "u, v" is an edge between two nodes of those names."""
+    names = set(table.cells[row, :2])
+    if row == 0 and max(map(len, names)) > 1:
+        return False
+    below = table.cells[row + 1 :, :2]
+    others = below[(below != table.cells[row, :2]).any(axis=1)]
+    return names <= ids or any((others == name).any() for name in names if name)
+
+
+def _looks_like_header(table: Table, ids: Set[str], has_known_word: bool) -> bool:
     first, body = table.cells[0], table.cells[1:]
     if not len(body) or first[0] in ids or first[:2][-1] in ids:
         return False
@@ -63,7 +81,11 @@ def _looks_like_header(table: Table, ids: Set[str]) -> bool:
     ]
     if any(over_numbers[1:]) or not first[0]:
         return True
-    return not any(map(is_number, first)) and not set(first[:2]) & set(body[:, :2].flat)
+    numbered = all(map(str.isdigit, body[:_TOP_ROWS, 0])) and not is_number(first[0])
+    if has_known_word and numbered:
+        return True
+    recurs = any((body[:, :2] == title).any() for title in first[:2] if not is_number(title))
+    return not recurs and (has_known_word or not any(map(is_number, first)))
 
 
 def _check_row_widths(table: Table, titles: list[str]) -> None:

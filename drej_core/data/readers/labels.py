@@ -14,6 +14,7 @@ from drej_core.data.readers.table import listed
 from drej_core.errors import InputError
 
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,17}))(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE]\+(0?\d|1[0-4])")  # as NumPy and R write whole numbers
 _FEW_CLASSES = 10
 
 
@@ -27,6 +28,8 @@ def spelling(text: str) -> str:
     """What is left of a name when the ways to type it are taken away."""
     if whole := _WHOLE.fullmatch(text):
         return whole[1]
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     return text.casefold().removesuffix(".") if len(text) > 2 else text  # AA, Aa and aa differ
 

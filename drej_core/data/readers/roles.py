@@ -66,7 +66,8 @@ def _is_caption(nodes: Table, column: str, roles: Columns) -> bool:
         return False
     if roles.id and (cells == nodes[roles.id]).all():
         return True
-    return len(set(cells)) > max(10, len(cells) / 2) and not holds_numbers(cells)
+    rival = called(nodes.columns, words.LIKELY_LABELS) and len(set(cells)) == len(cells)
+    return bool(rival or len(set(cells)) > max(10, len(cells) / 2)) and not holds_numbers(cells)
 
 
 def _with_cells(nodes: Table, columns: Sequence[str]) -> list[tuple]:
@@ -93,7 +94,7 @@ def _endpoints(
 ) -> tuple[str | None, str | None]:
     free = [column for column in edges.columns if column not in (source, target)]
     rest = [c for c in free if plain(c) not in ("id", "edgeid", "edge", "weight")]
-    if len(rest) > 2 and plain(rest[0]) in words.ROW_NUMBERS and plain(rest[1]) != "column2":
+    if len(rest) > 2 and plain(rest[0]) in words.ROW_NUMBERS and edges.has_header:
         del rest[0]
     source = source or next(iter(called(free, words.SOURCES)), None)
     target = target or next(iter(called(free, words.TARGETS)), None)
@@ -103,16 +104,20 @@ def _endpoints(
 
 
 def _guess_id(nodes: Table, ends: set[str], label: str | None) -> str:
-    """The candidate that the edges refer to most; on a tie, the best named."""
+    """A well-named column that the edges refer to, or else the one that they refer to most."""
     wanted = set(map(spelling, ends))
-    candidates = [column for column in id_candidates(nodes) if column != label]
-
-    def fit(column: str) -> bool:
-        cells = set(nodes[column])
-        found = len(ends & cells) or len(wanted & set(map(spelling, cells)))
-        return 2 * found > min(len(wanted), len(nodes))
-
-    return next(filter(fit, candidates), next(iter(candidates), nodes.columns[0]))
+    found = {}
+    for column in id_candidates(nodes):
+        if column != label:
+            cells = set(nodes[column])
+            found[column] = len(ends & cells) or len(wanted & set(map(spelling, cells)))
+            if plain(column) in words.IDS and 2 * found[column] > min(len(wanted), len(nodes)):
+                return column
+    unique = [column for column in found if len(set(nodes[column])) > 0.9 * len(nodes)]
+    fitting = [column for column in unique if found[column]]
+    if nodes.has_header:  # row numbers fit by chance, so they lose a tie
+        fitting.sort(key=lambda column: plain(column) in words.ROW_NUMBERS)
+    return max(fitting, key=found.__getitem__, default=next(iter(found), nodes.columns[0]))
 
 
 def _bookkeeping(nodes: Table) -> set[str]:
@@ -144,5 +149,5 @@ def _guess_features(nodes: Table, node_id: str, label: str | None) -> tuple[str,
 
 def _decided_by(nodes: Table, column: str, label: str) -> bool:
     """Whether the label alone decides the column, as it does a code or a one-hot copy."""
-    pairs = {pair for pair in zip(nodes[label], nodes[column], strict=True) if pair[0]}
-    return len(pairs) == len({name for name, _ in pairs})
+    pairs = [pair for pair in zip(nodes[label], nodes[column], strict=True) if pair[0]]
+    return len(pairs) > len(set(pairs)) == len({name for name, _ in pairs})

@@ -1,5 +1,6 @@
 """Tell what the user has handed over, and send it to its reader."""
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +16,7 @@ from drej_core.data.readers import vocabulary as words
 from drej_core.data.readers.arrays import as_array, graph_from_arrays, graph_from_pyg, is_numeric
 from drej_core.data.readers.delimited import read_delimited
 from drej_core.data.readers.files import open_file, suffix
-from drej_core.data.readers.headers import find_header
+from drej_core.data.readers.headers import find_header, known_words
 from drej_core.data.readers.npz import read_npz
 from drej_core.data.readers.roles import id_candidates
 from drej_core.data.readers.table import Table, listed, named_columns
@@ -78,10 +79,13 @@ def open_source(edges: Any, nodes: Any) -> Tables | Graph:
 
     edge_sheets = _sheets(edges, "The edge table")
     node_sheets = _sheets(nodes, "The node table") if nodes is not None else edge_sheets
-    edge_table = _pick(edge_sheets, _EDGE_SHEETS)
+    edge_table = _pick(edge_sheets, _EDGE_SHEETS, words.EDGE_WORDS)
     node_table, ids = None, set()
-    if nodes is not None or words.called(edge_sheets, _NODE_SHEETS):
-        node_table = find_header(_pick(node_sheets, _NODE_SHEETS), words.NODE_WORDS)
+    if nodes is not None or (
+        len(edge_sheets) > 1 and _fit(edge_sheets, _NODE_SHEETS, words.NODE_WORDS)
+    ):
+        node_table = _pick(node_sheets, _NODE_SHEETS, words.NODE_WORDS)
+        node_table = find_header(node_table, words.NODE_WORDS)
         ids = set(node_table[id_candidates(node_table)[0]])
     for sheets in (edge_sheets, node_sheets)[: 1 + (nodes is not None)]:
         used = {edge_table.name, node_table.name if node_table else ""}
@@ -145,9 +149,17 @@ def _sheets(source: Any, role: str) -> dict[str, Table]:
     return {"": read_delimited(source)}
 
 
-def _pick(sheets: dict[str, Table], titles: tuple[str, ...]) -> Table:
-    found = list(sheets) if len(sheets) == 1 else words.called(sheets, titles)
-    if not found:
+def _fit(sheets: dict[str, Table], titles: tuple[str, ...], header: Set[str]) -> list[str]:
+    """The sheets with one of these titles, or else with such a header."""
+    by_header = [
+        title for title, table in sheets.items() if known_words(table, header).max(initial=0) > 1
+    ]
+    return words.called(sheets, titles) or by_header
+
+
+def _pick(sheets: dict[str, Table], titles: tuple[str, ...], header: Set[str]) -> Table:
+    found = list(sheets) if len(sheets) == 1 else _fit(sheets, titles, header)
+    if len(found) != 1:
         raise InputError(
             f"The workbook has the sheets {listed(sheets)}. Call the one with the {titles[0]} "
             f"“{titles[0]}”."

@@ -28,6 +28,10 @@ class Table:
     def __getitem__(self, column: str) -> np.ndarray:
         return self.cells[:, self.columns.index(column)]
 
+    @property
+    def has_header(self) -> bool:
+        return self.columns[:2] != unique_names(["", ""])
+
     def keep(self, rows: np.ndarray | slice) -> "Table":
         return replace(self, cells=self.cells[rows], rows=self.rows[rows])
 

@@ -12,6 +12,7 @@ from drej_core.data.inputs import Columns
 from drej_core.data.readers import vocabulary as words
 from drej_core.data.readers.features import fill_gaps, read_features
 from drej_core.data.readers.labels import Classes, read_classes, spelling
+from drej_core.data.readers.numbers import is_missing
 from drej_core.data.readers.roles import assign_roles, label_candidates
 from drej_core.data.readers.table import Table, listed
 from drej_core.data.readers.vocabulary import called, plain
@@ -20,7 +21,9 @@ from drej_core.errors import InputError
 
 def graph_from_tables(name: str, edges: Table, nodes: Table | None, chosen: Columns) -> Graph:
     roles = assign_roles(edges, nodes, chosen)
-    edges, ends = _edge_rows(edges, roles, guessed=not (chosen.source and chosen.target))
+    if not (chosen.source and chosen.target):
+        _check_is_edge_list(edges)
+    edges, ends = _edge_rows(edges, roles, None if nodes is None else set(nodes[str(roles.id)]))
     codes, mentioned = pd.factorize(ends.ravel())
     limits.check_limit("nodes", len(mentioned), limits.MAX_NODES)
     if nodes is None:
@@ -69,19 +72,19 @@ def _noting_spare(table: Table, used: set[str | None], remark: str = "") -> Tabl
     return table.noting(note) if spare else table
 
 
-def _edge_rows(edges: Table, roles: Columns, guessed: bool) -> tuple[Table, np.ndarray]:
+def _edge_rows(edges: Table, roles: Columns, ids: set[str] | None) -> tuple[Table, np.ndarray]:
     """The rows that are edges, and their m × 2 ends."""
     if roles.source is None or roles.target is None or roles.source == roles.target:
         raise InputError(
             f"{edges.name} needs two different columns, one for each end of an edge, separated by "
             f"commas, semicolons, tabs or spaces. It has {listed(edges.columns)}."
         )
-    if guessed:
-        _check_is_edge_list(edges)
     ends = np.column_stack([edges[roles.source], edges[roles.target]])
-    partial = (ends == "").any(axis=1)
-    if len(edges) and plain(edges.cells[-1, 0]) in words.TOTALS:
-        partial[-1] |= (ends == edges.cells[-1, 0]).sum() <= 1 and edges.cells[0, 0].isdigit()
+    partial = _not_edges(ends, ids)
+    if len(edges) and partial.all():
+        raise InputError(
+            f"No row of {edges.name} names a node in both “{roles.source}” and “{roles.target}”."
+        )
     last_edge = np.flatnonzero(~partial).max(initial=0)
     for row in np.flatnonzero(partial[:last_edge]).tolist():
         if re.search(r"[,;|\t]|\d \d", text := "".join(ends[row])):
@@ -93,6 +96,23 @@ def _edge_rows(edges: Table, roles: Columns, guessed: bool) -> tuple[Table, np.n
     return _noting_spare(edges, {roles.source, roles.target}, remark), ends[~partial]
 
 
+def _not_edges(ends: np.ndarray, ids: set[str] | None) -> np.ndarray:
+    """Rows with an end that is a gap, such as "NA" where no node is called that, or a remark."""
+    codes, texts = pd.factorize(ends.ravel())
+    codes = codes.reshape(-1, 2)
+    digits = np.array([text.isdigit() for text in texts], dtype=bool)
+    numbered = digits.sum() > 0.8 * len(texts)
+    foreign = np.array([text not in ids for text in texts], bool) if ids else ~digits & numbered
+    gap = texts == ""
+    gap[foreign] |= np.array([is_missing(text) for text in texts[foreign]], dtype=bool)
+    partial = gap[codes].any(axis=1)
+    if len(ends) > 1:
+        once = foreign & ~digits & (np.bincount(codes.ravel()) <= 2)
+        partial[0] |= numbered and once[codes[0]].all()  # units under the header
+        partial[-1] |= once[codes[-1, 0]] and plain(ends[-1, 0]) in words.TOTALS
+    return partial
+
+
 def _check_is_edge_list(edges: Table) -> None:
     """The first two columns of other layouts would make a plausible but wrong graph."""
     if called(edges.columns, words.SOURCES) and called(edges.columns, words.TARGETS):
@@ -101,11 +121,11 @@ def _check_is_edge_list(edges: Table) -> None:
     filled = edges.cells != ""
     if called(edges.columns[:1], words.IDS) and called(edges.columns, words.LABELS):
         layout = "a node table"
-    elif height > 2 and width - height in (0, 1) and _is_matrix(edges.cells[:, -height:]):
+    elif height > 3 and width - height in (0, 1) and _is_matrix(edges.cells[:, -height:]):
         layout = "an adjacency matrix"
-    elif height == 2 and width > 4 and edges.columns[1] == "column 2":
+    elif height == 2 and width > 4 and not edges.has_header:
         layout = "two rows of ends"
-    elif width > 3 and edges.columns[1] == "column 2" and _is_adjacency_list(edges.cells, filled):
+    elif width > 3 and not edges.has_header and _is_adjacency_list(edges.cells, filled):
         layout = "an adjacency list"
     else:
         return
