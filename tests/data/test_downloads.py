@@ -151,7 +151,7 @@ def test_a_name_is_never_a_path(tmp_path):
 
 def test_named_graphs_import_nothing_slow():
     code = (
-        "import sys; from drej_core import load_graph; load_graph('cora'); load_graph('karate');"
+        "import sys; from drej_core import load_graph; load_graph('cora'); load_graph('opposites');"
         "print(*{'pandas', 'networkx', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

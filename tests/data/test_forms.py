@@ -186,6 +186,18 @@ def test_gml_with_a_repeated_edge_and_labels_for_classes():
     assert (graph.num_edges, graph.labels.tolist()) == (1, [0, 1, 0, 1])
 
 
+@pytest.mark.parametrize("home", ["www.gexf.net/1.2draft", "www.gexf.net/1.3", "gexf.net/1.3"])
+def test_gexf_with_an_undeclared_node(home):
+    text = (
+        f'<gexf xmlns="http://{home}"><graph><nodes><node id="a"/></nodes>'
+        '<edges><edge source="a" target="b"/></edges></graph></gexf>'
+    )
+    graph = load_graph(Upload("g.gexf", text.encode()))
+    assert graph.node_ids == ("a", "b") and "only the edges name: “b”" in graph.notes[0]
+    with pytest.raises(InputError, match="More than one node has the id “a”"):
+        load_graph(Upload("g.gexf", text.replace("<nodes>", '<nodes><node id="a"/>').encode()))
+
+
 def graph_or_refusal(**parts):
     with contextlib.suppress(InputError):
         preview(**parts)
@@ -242,6 +254,13 @@ def far_flung_sheet():
     return written("book.xlsx", book.save)
 
 
+def echoing_sheet():
+    rows = '<row><c t="s"><v>0</v></c></row>' * 2000
+    text = f"<sst><si><t>{'a' * 10**6}</t></si></sst>"
+    parts = {"workbook": "<a/>", "worksheets/sheet1": f"<a>{rows}</a>", "sharedStrings": text}
+    return archive("book.xlsx", {f"xl/{part}.xml": xml for part, xml in parts.items()})
+
+
 ENTITIES = b'<!DOCTYPE g [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><graphml>&b;</graphml>'
 
 
@@ -249,6 +268,7 @@ ENTITIES = b'<!DOCTYPE g [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><graphml>&b;</gr
     ("parts", "message"),
     [
         ({"source": overstated_array()}, "more than the file holds"),
+        ({"source": echoing_sheet()}, "Too many characters"),
         ({"source": far_flung_sheet()}, "Too many cells"),
         ({"source": Upload("g.graphml", ENTITIES)}, "entities"),
         ({"source": npz(edges=np.array([[0, 1]], object))}, "pickled"),

@@ -214,6 +214,7 @@ def test_other_ways_to_save_give_the_same_graph(way, part):
         ({"nodes": frame(NODES).assign(train_mask=True).to_csv(index=False)}, "“train_mask”"),
         ({"edges": frame(EDGES).assign(weight=0.5).iloc[:, ::-1].to_csv(index=False)}, "“weight”"),
         ({"edges": EDGES.replace("target\n", "target\n(id),(id)\n")}, "row 2"),
+        ({"edges": body(EDGES).replace(",", " knows ")}, "“column 2”"),
         ({"edges": EDGES + "3,NA\n4,\n5,NA\n"}, "3 rows without two nodes"),
         ({"edges": EDGES.replace("source,target", "person,friend")}, "took row 1 for the header"),
         ({"edges": body(EDGES).replace(",", " ").replace("\n", " {'w': 1}\n")}, "ignored 2 col"),
@@ -236,6 +237,9 @@ def test_what_is_changed_or_ignored_is_noted(change, note):
         ({"nodes": 'id,label,x\n0,a,"1,2,3"\n3,b,"1,2,3,4"\n'}, "row 3.*has 4 values"),
         ({"nodes": "id,a,b\n0,p,x\n1,p,y\n2,q,x\n3,q,y\n"}, "any of the columns “a”, “b”"),
         ({"nodes": "id,label\nann,a\nbob,b\n"}, "No node in edges.csv"),
+        ({"nodes": NODES.replace("geology,", "", 1)}, "row 3 has fewer cells"),
+        ({"nodes": frame(NODES).drop(columns="id").to_csv(index=False)}, "another id column"),
+        ({"nodes": "age,label\n3,a\n95,b\n96,a\n97,b\n"}, "Only 1 node.*the id column"),
         ({"nodes": "id,label\n"}, "holds no nodes"),
         ({"nodes": b""}, "nodes.csv is empty"),
         ({"edges": NODES, "nodes": EDGES}, "looks like a node table"),
@@ -325,6 +329,10 @@ def test_the_user_can_correct_every_guess():
 def test_an_edge_table_alone(edges, ids):
     graph = load(edges, None)
     assert graph.node_ids == ids and len(graph.labelled) == 0
+
+
+def test_numbered_edges_alone_equal_the_array():
+    assert load(nodes=None).fingerprint == load_graph(edges=frame(EDGES).values).fingerprint
 
 
 def test_workbooks_and_gzip():

@@ -16,7 +16,7 @@ from drej_core.errors import InputError
 
 def as_array(value: Any, what: str) -> Any:
     """A NumPy array, or a SciPy one if the value is sparse."""
-    if hasattr(value, "detach"):  # a tensor, told without importing torch
+    if hasattr(value, "requires_grad"):  # a tensor, told without importing torch
         value = value.detach().cpu()
         if "sparse" not in str(value.layout):
             return (value.double() if value.is_floating_point() else value).numpy()

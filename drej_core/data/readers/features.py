@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -15,16 +15,15 @@ from drej_core.errors import InputError
 
 _SAMPLE_CELLS = 200
 _BETWEEN_NUMBERS = re.compile(r"\s*[,;|]\s*|\s+")
-_PLAIN = re.compile(r"[\d.eE+\-\n]*")
+_PLAIN = {mark: re.compile(rf"[\d{mark}eE+\-\n]*") for mark in ".,"}
 
 
 @dataclass
 class _Parsed:
     """A column's distinct cells under each decimal mark, and the marks that some cell proves."""
 
-    point: np.ndarray
-    comma: np.ndarray | None = None  # worked out only where it is needed
-    marks: set[str] = field(default_factory=set)
+    values: dict[str, np.ndarray]  # the other mark's are worked out only where they are needed
+    marks: set[str]
 
 
 def holds_numbers(cells: np.ndarray) -> bool:
@@ -77,14 +76,17 @@ def _bad_cell(table: Table, column: str, text: str, problem: str) -> InputError:
 
 def _parse_plain(texts: np.ndarray) -> _Parsed | None:
     """The quick way, for a column of numbers as programs write them."""
-    if not _PLAIN.fullmatch("\n".join(texts)):
+    joined = "\n".join(texts)
+    mark = "," if "," in joined else "."
+    if not _PLAIN[mark].fullmatch(joined):
         return None
     try:
-        values = np.where(texts == "", "nan", texts).astype(float)
+        values = np.array([float(text.replace(",", ".") or "nan") for text in texts])
     except ValueError:
         return None
-    proven = any("." in text and readings(text).comma is None for text in texts)
-    return _Parsed(values, marks={"."} if proven else set())
+    if any(mark in text and None in readings(text) for text in texts):
+        return _Parsed({mark: values}, {mark})
+    return _Parsed({".": values}, set()) if mark == "." else None
 
 
 def _both_readings(texts: np.ndarray) -> np.ndarray:
@@ -98,7 +100,9 @@ def _parse(table: Table, column: str, texts: np.ndarray) -> _Parsed:
             advice = "Correct it, empty the cell, or leave the column out of the features"
             raise _bad_cell(table, column, text, f"is not a number. {advice}")
     proofs = {".": np.isnan(comma) > np.isnan(point), ",": np.isnan(point) > np.isnan(comma)}
-    return _Parsed(point, comma, {mark for mark, cells in proofs.items() if cells.any()})
+    return _Parsed(
+        {".": point, ",": comma}, {mark for mark, cells in proofs.items() if cells.any()}
+    )
 
 
 def _choose_mark(
@@ -106,9 +110,9 @@ def _choose_mark(
 ) -> np.ndarray:
     """1,234 has two readings. Its column decides, or else the other columns do."""
     marks = parsed.marks or table_marks
-    if parsed.comma is None and "," not in marks:
-        return parsed.point
-    point, comma = parsed.point, _both_readings(texts)[1] if parsed.comma is None else parsed.comma
+    if len(parsed.values) == 1 and marks <= parsed.values.keys():
+        return next(iter(parsed.values.values()))
+    point, comma = parsed.values.values() if len(parsed.values) == 2 else _both_readings(texts)
     if len(marks) != 1:
         for text in texts[(point < comma) | (point > comma)]:
             if marks or "," in text:

@@ -57,7 +57,11 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
     return archive
 
 
-def scan_xml(data: bytes, on_element: Callable[[str, dict[str, str]], None]) -> None:
+def scan_xml(
+    data: bytes,
+    on_element: Callable[[str, dict[str, str]], None],
+    on_text: Callable[[str], None] | None = None,
+) -> None:
     """Visit each element without building a tree. Entities can expand a thousandfold: refuse."""
 
     def refuse(*_: object) -> None:
@@ -66,4 +70,6 @@ def scan_xml(data: bytes, on_element: Callable[[str, dict[str, str]], None]) -> 
     parser = expat.ParserCreate()
     parser.EntityDeclHandler = refuse
     parser.StartElementHandler = lambda tag, values: on_element(tag.rpartition(":")[2], values)
+    parser.buffer_text = True
+    parser.CharacterDataHandler = on_text
     parser.Parse(data, True)

@@ -49,7 +49,8 @@ def find_header(table: Table, words: Set[str], ids: Set[str] = frozenset()) -> T
 
     used = (table.cells != "").any(axis=0) | np.array([bool(title) for title in titles])
     names = unique_names([title for title, keep in zip(titles, used, strict=True) if keep])
-    return replace(table, cells=table.cells[:, used], columns=names)
+    lacking = np.maximum(0, table.lacking - used[::-1].argmax())
+    return replace(table, cells=table.cells[:, used], columns=names, lacking=lacking)
 
 
 def known_words(table: Table, words: Set[str]) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 
 from drej_core import limits
+from drej_core.data.graph import counted
 from drej_core.data.inputs import Upload
 from drej_core.data.readers.delimited import decode
 from drej_core.data.readers.files import reading, scan_xml, suffix
@@ -18,21 +19,40 @@ FORMATS = {".graphml": "GraphML", ".xml": "GraphML", ".gexf": "GEXF", ".gml": "G
 NODE = "node"  # the column that holds each node's own name
 
 
-def read_network(file: Upload) -> nx.Graph:
+def read_network(file: Upload) -> tuple[Table, Table]:
     form = FORMATS[suffix(file)]
     with reading(file.name, form):
         if form == "GML":
-            return _read_gml(decode(file.data)[0])
-        tags: Counter[str] = Counter()
-        scan_xml(file.data, lambda tag, _: tags.update([tag]))
-        _check_size(tags["node"], tags["edge"])
-        network = (nx.read_gexf if form == "GEXF" else nx.read_graphml)(io.BytesIO(file.data))
-        if len(network) < tags["node"]:
-            raise InputError(
-                f"It has {tags['node']:,} node elements but its graph has {len(network):,} nodes: "
-                "an id is used twice, or the file holds more than one graph."
-            )
-        return network
+            network, strays = _read_gml(decode(file.data)[0]), list[str]()
+        else:
+            network, strays = _read_xml(file.data, form)
+    edges, nodes = network_tables(file.name, network)
+    if strays:
+        added = counted(len(strays), "node")
+        nodes = nodes.noting(f"added {added} that only the edges name: {listed(strays)}.")
+    return edges, nodes
+
+
+def _read_xml(data: bytes, form: str) -> tuple[nx.Graph, list[str]]:
+    """The graph, and the nodes that networkx added for edges whose end is not declared."""
+    declared: Counter[str] = Counter()
+    tags: Counter[str] = Counter()
+
+    def count(tag: str, attributes: dict[str, str]) -> None:
+        tags[tag] += 1
+        if tag == "node":
+            declared[attributes.get("id", "")] += 1
+
+    scan_xml(data, count)
+    _check_size(tags["node"], tags["edge"])
+    if twice := [node for node, uses in declared.items() if uses > 1]:
+        raise InputError(f"More than one node has the id {listed(twice)}.")
+    if form == "GEXF":  # Gephi's versions spell the namespace in more ways than networkx knows
+        data = re.sub(rb"http://(www\.)?gexf\.net/1\.[23](?!draft)", b"http://gexf.net/1.3", data)
+    network = (nx.read_gexf if form == "GEXF" else nx.read_graphml)(io.BytesIO(data))
+    if lost := [node for node in declared if node not in network]:
+        raise InputError(f"It holds several graphs: {listed(lost)} are not in the first one.")
+    return network, [node for node in network if node not in declared]
 
 
 def _check_size(nodes: int, edges: int) -> None:

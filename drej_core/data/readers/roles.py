@@ -1,4 +1,4 @@
-"""Guess which column plays which role. A guess never refuses: the user may yet correct it."""
+"""Guess which column plays which role. A poor guess is no error: the user may correct it."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from drej_core import limits
 from drej_core.data.inputs import NO_LABELS, Columns
 from drej_core.data.readers import vocabulary as words
 from drej_core.data.readers.features import holds_numbers
@@ -20,7 +21,11 @@ _LABEL_WORD = re.compile("label|class|target|category", re.IGNORECASE)
 
 def assign_roles(edges: Table, nodes: Table | None, chosen: Columns) -> Columns:
     """Fill in what the user left open. The label stays None where several columns could be it."""
-    source, target = _endpoints(edges, _find(edges, chosen.source), _find(edges, chosen.target))
+    if nodes is not None:
+        limits.check_limit(f"nodes in {nodes.name}", len(nodes), limits.MAX_NODES)
+        if chosen.features is None:
+            limits.check_limit("features", len(nodes.columns) - 2, limits.MAX_FEATURES)
+    source, target = _endpoints(edges, nodes, chosen)
     if nodes is None:
         if chosen.id or chosen.label or chosen.features:
             raise InputError("An id, label or feature column is named, but there is no node table.")
@@ -66,7 +71,8 @@ def _is_caption(nodes: Table, column: str, roles: Columns) -> bool:
         return False
     if roles.id and (cells == nodes[roles.id]).all():
         return True
-    rival = called(nodes.columns, words.LIKELY_LABELS) and len(set(cells)) == len(cells)
+    others = [c for c in nodes.columns if c != column and _LABEL_WORD.search(c)]
+    rival = (others or called(nodes.columns, words.LIKELY_LABELS)) and len(set(cells)) == len(cells)
     return bool(rival or len(set(cells)) > max(10, len(cells) / 2)) and not holds_numbers(cells)
 
 
@@ -89,13 +95,16 @@ def _column(table: Table, name: str) -> str:
     return alike[0]
 
 
-def _endpoints(
-    edges: Table, source: str | None, target: str | None
-) -> tuple[str | None, str | None]:
+def _endpoints(edges: Table, nodes: Table | None, chosen: Columns) -> tuple[str | None, str | None]:
+    source, target = _find(edges, chosen.source), _find(edges, chosen.target)
     free = [column for column in edges.columns if column not in (source, target)]
     rest = [c for c in free if plain(c) not in ("id", "edgeid", "edge", "weight")]
     if len(rest) > 2 and plain(rest[0]) in words.ROW_NUMBERS and edges.has_header:
         del rest[0]
+    if len(rest) > 2 and nodes is not None:  # such as "time, user, friend" or "who, verb, whom"
+        ids = set(nodes[_find(nodes, chosen.id) or id_candidates(nodes)[0]])
+        with_ids = [c for c, cells in _with_cells(edges, rest) if not ids.isdisjoint(cells)]
+        rest = with_ids if len(with_ids) > 1 else rest
     source = source or next(iter(called(free, words.SOURCES)), None)
     target = target or next(iter(called(free, words.TARGETS)), None)
     spare = (c for c in dict.fromkeys([*rest, *free]) if c not in (source, target))

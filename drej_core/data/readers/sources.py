@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.data.inputs import Columns, File, Upload
 from drej_core.data.readers import networks
@@ -105,14 +106,13 @@ def _is_whole_graph(source: Any) -> bool:
 
 
 def _whole_graph(source: Any) -> Tables | Graph:
-    name = "networkx graph"
+    fixed = Columns("source", "target", networks.NODE)
     if isinstance(source, Upload):
         if suffix(source) == ".npz":
             return read_npz(source)
-        name, source = source.name, networks.read_network(source)
+        return Tables(source.name, *networks.read_network(source), fixed)
     if isinstance(source, nx.Graph):
-        fixed = Columns("source", "target", networks.NODE)
-        return Tables(name, *networks.network_tables(name, source), fixed)
+        return Tables("networkx graph", *networks.network_tables("networkx graph", source), fixed)
     return (
         graph_from_arrays("arrays", source) if sparse.issparse(source) else graph_from_pyg(source)
     )
@@ -130,6 +130,7 @@ def _pairs_frame(array: np.ndarray) -> pd.DataFrame:
 
 def _sheets(source: Any, role: str) -> dict[str, Table]:
     if isinstance(source, pd.DataFrame):
+        limits.check_limit("cells", source.size, limits.MAX_FEATURE_VALUES)
         unnamed_ids = role == "The node table" and not words.called(map(str, source), words.IDS)
         columns = [(title, column.tolist()) for title, column in source.items()]
         if source.index.name is not None:

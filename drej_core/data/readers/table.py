@@ -18,6 +18,7 @@ class Table:
     name: str
     cells: np.ndarray  # rows × columns of stripped str; "" is an empty cell
     rows: np.ndarray  # each row's number, as the user's editor shows it
+    lacking: np.ndarray  # how many cells each row was written short of the table's width
     columns: tuple[str, ...] = ()  # none until the header is found
     notes: tuple[str, ...] = ()
     comment: tuple[str, ...] = ()  # the cells of the last comment above the table
@@ -33,7 +34,9 @@ class Table:
         return self.columns[:2] != unique_names(["", ""])
 
     def keep(self, rows: np.ndarray | slice) -> "Table":
-        return replace(self, cells=self.cells[rows], rows=self.rows[rows])
+        return replace(
+            self, cells=self.cells[rows], rows=self.rows[rows], lacking=self.lacking[rows]
+        )
 
     def noting(self, note: str) -> "Table":
         return replace(self, notes=(*self.notes, f"{self.name}: {note}"))
@@ -57,7 +60,8 @@ def grid(name: str, cells: Sequence[str], widths: Sequence[int], rows: Sequence[
     limits.check_limit("cells", len(widths) * width, limits.MAX_FEATURE_VALUES)
     padded = np.full((len(widths), width), "", dtype=object)
     padded[np.arange(width) < np.array(widths, int)[:, None]] = np.array(cells, dtype=object)
-    return Table(name, padded, np.array(rows, int)).keep((padded != "").any(axis=1))
+    table = Table(name, padded, np.array(rows, int), width - np.array(widths, int))
+    return table.keep((padded != "").any(axis=1))
 
 
 def named_columns(name: str, columns: Iterable[tuple[Any, Iterable[Any]]]) -> Table:
@@ -66,7 +70,8 @@ def named_columns(name: str, columns: Iterable[tuple[Any, Iterable[Any]]]) -> Ta
     if not pairs:
         raise InputError(f"{name} has no columns.")
     cells = np.array([texts for _, texts in pairs], dtype=object).T
-    return Table(name, cells, np.arange(1, len(cells) + 1), unique_names([t for t, _ in pairs]))
+    rows = np.arange(1, len(cells) + 1)
+    return Table(name, cells, rows, np.zeros_like(rows), unique_names([t for t, _ in pairs]))
 
 
 def cell_text(value: Any) -> str:

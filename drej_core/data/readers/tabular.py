@@ -27,19 +27,18 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, chosen: Colu
     codes, mentioned = pd.factorize(ends.ravel())
     limits.check_limit("nodes", len(mentioned), limits.MAX_NODES)
     if nodes is None:
-        if not len(edges):
-            raise InputError(f"{edges.name} holds no edges.")
-        notes = [*edges.notes, "There is no node table, so there are no labels to learn."]
-        unlabelled = np.full(len(mentioned), UNLABELLED)
-        return build_graph(name, codes, unlabelled, node_ids=mentioned.tolist(), notes=notes)
+        return _without_nodes(name, edges, codes, mentioned)
 
     nodes, ids = _node_rows(nodes, roles, set(mentioned))
     number, strays, match_notes = _match(mentioned, ids)
-    if len(mentioned) and len(strays) == len(mentioned):
+    matched = len(mentioned) - len(strays)
+    doubtful = chosen.id is None and plain(str(roles.id)) not in words.IDS
+    if len(mentioned) and 2 * matched <= doubtful * min(len(mentioned), len(ids)):
+        few = f"Only {counted(matched, 'node')}" if matched else "No node"
         raise InputError(
-            f"No node in {edges.name} ({listed(mentioned, 3)}) is in column “{roles.id}” of "
-            f"{nodes.name} ({listed(ids, 3)}). Choose the id column, or check that the files "
-            "belong together."
+            f"{few} in {edges.name} ({listed(mentioned, 3)}) can be found in column “{roles.id}” "
+            f"of {nodes.name} ({listed(ids, 3)}). Add or choose the id column, or check that the "
+            "files belong together."
         )
     classes = _classes(nodes, roles, guessed=chosen.label is None)
     x, feature_notes = read_features(nodes, roles.features or ())
@@ -64,6 +63,17 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, chosen: Colu
         node_ids=[*ids, *strays],
         notes=notes,
     )
+
+
+def _without_nodes(name: str, edges: Table, codes: np.ndarray, ids: np.ndarray) -> Graph:
+    if not len(edges):
+        raise InputError(f"{edges.name} holds no edges.")
+    if all(map(str.isdigit, ids)):  # in numeric order, as they are when the edges come as an array
+        order = np.array(sorted(range(len(ids)), key=lambda node: (len(ids[node]), ids[node])))
+        codes, ids = np.argsort(order)[codes], ids[order]
+    notes = [*edges.notes, "There is no node table, so there are no labels to learn."]
+    unlabelled = np.full(len(ids), UNLABELLED)
+    return build_graph(name, codes, unlabelled, node_ids=ids.tolist(), notes=notes)
 
 
 def _noting_spare(table: Table, used: set[str | None], remark: str = "") -> Table:
@@ -147,10 +157,9 @@ def _is_adjacency_list(cells: np.ndarray, filled: np.ndarray) -> bool:
 
 def _node_rows(nodes: Table, roles: Columns, mentioned: set[str]) -> tuple[Table, list[str]]:
     """The rows that are nodes, and their ids."""
-    if called(nodes.columns, ("source",)) and called(nodes.columns[:2], ("target",)):
+    if {plain(column) for column in nodes.columns[:2]} == {"source", "target"}:
         raise InputError(f"{nodes.name} looks like an edge table. Are the two files swapped?")
     column = str(roles.id)
-    limits.check_limit("nodes", len(nodes), limits.MAX_NODES)
     nodes = nodes.without(nodes[column] == "", "without an id")
     if not len(nodes):
         raise InputError(f"{nodes.name} holds no nodes.")
@@ -161,6 +170,14 @@ def _node_rows(nodes: Table, roles: Columns, mentioned: set[str]) -> tuple[Table
     belongs = len(nodes) == 1 or last in mentioned or (labels[-1] and labels[-1] in labels[:-1])
     if not belongs and (remark or plain(last) in words.TOTALS):
         nodes = nodes.without(np.arange(len(nodes)) == len(nodes) - 1, "below the table")
+
+    # A row may stop after its id or before a final label. Any other gap could be anywhere.
+    short = nodes.lacking > (roles.label == nodes.columns[-1])
+    if (short := short & (nodes.lacking < len(nodes.columns) - 1)).any():
+        raise InputError(
+            f"{nodes.place(int(short.argmax()))} has fewer cells than the table's "
+            f"{len(nodes.columns):,} columns. Keep the place of a missing value, or write NA."
+        )
 
     ids = nodes[column].tolist()
     first_row: dict[str, int] = {}
