@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from drej_core.data.graph import Graph
     from drej_core.data.loading import load_graph
     from drej_core.errors import InputError
+    from drej_core.experiments.sweeps import sweep
     from drej_core.training.config import Config
     from drej_core.training.run import Run
+    from drej_core.training.storage import load_run, save_run
     from drej_core.training.trainer import Trainer, train
 
 _HOMES = {
@@ -21,9 +23,23 @@ _HOMES = {
     "Run": "training.run",
     "Trainer": "training.trainer",
     "load_graph": "data.loading",
+    "load_run": "training.storage",
+    "save_run": "training.storage",
+    "sweep": "experiments.sweeps",
     "train": "training.trainer",
 }
-__all__ = ["Config", "Graph", "InputError", "Run", "Trainer", "load_graph", "train"]
+__all__ = [
+    "Config",
+    "Graph",
+    "InputError",
+    "Run",
+    "Trainer",
+    "load_graph",
+    "load_run",
+    "save_run",
+    "sweep",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

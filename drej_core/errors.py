@@ -2,7 +2,7 @@
 
 
 class InputError(ValueError):
-    """A file, setting or size that cannot be used. The message is plain text and names the cause."""
+    """A file, setting or size that cannot be used. The plain-text message names the cause."""
 
 
 class DivergedError(InputError):

@@ -14,6 +14,8 @@ MAX_DILATION = 16
 MAX_RING_PAIRS = 50_000_000
 MAX_TRAINING_BYTES = 8 * 2**30
 MAX_KNN_NODES = 25_000
+MAX_CELLS = 10_000
+MAX_SEEDS = 1_000
 
 
 def check_limit(what: str, count: int, limit: int) -> None:

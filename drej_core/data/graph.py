@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -80,7 +81,7 @@ class Graph:
         values = [x] if isinstance(x, np.ndarray) else [x.indptr, x.indices, x.data]
         digest = hashlib.sha256(repr((x.shape, self.num_classes)).encode())
         for array in (self.adjacency.indptr, self.adjacency.indices, self.labels, *values):
-            digest.update(np.ascontiguousarray(array))
+            digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
     def __repr__(self) -> str:
@@ -159,11 +160,11 @@ def _feature_matrix(
 ) -> sparse.csr_array | np.ndarray:
     if features is None:
         return np.zeros((n, 0))
-    x = sparse.csr_array(features) if sparse.issparse(features) else np.asarray(features)
+    x: Any = sparse.csr_array(features) if sparse.issparse(features) else np.asarray(features)
     if x.ndim != 2 or x.shape[0] != n:
         raise InputError(f"Features need one row for each of {n:,} nodes, not shape {x.shape}.")
     limits.check_limit("features", x.shape[1], limits.MAX_FEATURES)
-    stored = x.count_nonzero() if sparse.issparse(x) else np.count_nonzero(x)
+    stored = int(x.count_nonzero() if sparse.issparse(x) else np.count_nonzero(x))
     limits.check_limit("non-zero feature values", stored, limits.MAX_FEATURE_VALUES)
     if 2 * stored < n * x.shape[1]:
         x = sparse.csr_array(x, dtype=np.float64, copy=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 import cachetools
+import cachetools.keys
 from scipy import sparse
 
 _BUDGET_BYTES = 512 * 2**20

@@ -83,10 +83,11 @@ MODELS: dict[str, Entry] = {
     "pairnorm": Entry(
         "PairNorm",
         "pairnorm:build",
-        r"h^{(k)} = \mathrm{ReLU}\Big(\frac{z - \bar z}{\sqrt{\mathrm{mean}\,\|z - \bar z\|^2}}"
-        r"\Big),\ z = ‹Wh~\tilde A\,Wh›",
+        r"h^{(k)} = \mathrm{ReLU}\Big(\frac{s\,(z - \bar z)}"
+        r"{\sqrt{\mathrm{mean}\,\|z - \bar z\|^2}}\Big),\ z = ‹Wh~\tilde A\,Wh›",
         "After each averaging, the nodes are pushed apart again to a fixed total distance.",
         "Zhao and Akoglu 2020",
+        ("pairnorm_scale",),
     ),
     "madreg": Entry(
         "MADReg",

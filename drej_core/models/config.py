@@ -65,6 +65,9 @@ class ModelConfig:
         "max", "Read-out", "How JK merges its layers.", choices=("max", "concat", "lstm")
     )
     madgap_weight: float = setting(0.1, "MADGap weight λ", "The size of MADReg's reward.", high=100)
+    pairnorm_scale: float = setting(
+        16.0, "PairNorm scale", "The row norm that PairNorm restores.", low=0.01, high=1000
+    )
     neighbours: str = setting(
         "edges",
         "Neighbours",

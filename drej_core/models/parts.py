@@ -28,6 +28,9 @@ class Linear(nn.Module):
     def __call__(self, h: State) -> Tensor:  # not `forward`: Module's dispatch is slow at this size
         return h @ self.weight
 
+    def affine(self, h: Tensor) -> Tensor:
+        return torch.addmm(self.bias, h, self.weight)
+
 
 @dataclass
 class Pass:
@@ -41,7 +44,7 @@ class Pass:
     node_gates: list[Tensor] = field(default_factory=list)  # n values for each layer and γ
     layer_choice: Tensor | None = None  # n × K: how much JK takes from each layer
 
-    def drop(self, h: State) -> State:
+    def drop(self, h: Tensor) -> Tensor:
         """Dropout on a layer's input, if the recipe has it. The features have had theirs."""
         if self.rng is None or isinstance(h, Features):
             return h
@@ -50,7 +53,10 @@ class Pass:
 
 class Layer(nn.Module):
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
-        """The next state, n × width, from the last and this layer's gates (one for each γ)."""
+        """The next state, n × width, from the last and this layer's gates (one for each γ).
+
+        Without an encoder, the first layer's h is the features: pass it to a `Linear` first.
+        """
         raise NotImplementedError
 
 

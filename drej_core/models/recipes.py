@@ -13,7 +13,7 @@ class Recipe:
     standardises_features: bool
 
     def gate_start(self, layers: int) -> float:
-        return min(0.5, 4 / layers) if self.depth_aware_gates else 0.5
+        return min(0.75, 4 / layers) if self.depth_aware_gates else 0.5
 
     def gate_rates(self, layers: int, learning_rate: float) -> tuple[float, float]:
         """How fast a layer's gates move together, and how fast they move apart.

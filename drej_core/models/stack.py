@@ -1,6 +1,7 @@
 """The one layer stack: features → encoder → K layers → read-out → classifier."""
 
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 import torch
@@ -33,7 +34,7 @@ class Stack(nn.Module):
 
     def embed(self, run: Pass, features: State | None = None) -> Tensor:
         """The nodes' final states, n × width. `features` stands in for the graph's own."""
-        h = self.features if features is None else features
+        h: Any = self.features if features is None else features
         if run.rng is not None:
             h = self.features.dropped(self.dropout, run.rng)
             run.layer_dropout = self.layer_dropout

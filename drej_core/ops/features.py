@@ -13,6 +13,7 @@ from drej_core.ops.dropout import dropout
 from drej_core.ops.sparse import SparseMatrix
 
 ROW_NORM = 4.0
+COMMON_SHARE = 0.1
 STRUCTURAL_WIDTH = 128
 
 
@@ -94,7 +95,9 @@ def _standardised(
     x = (x @ sparse.diags_array(others) + sparse.csr_array(block) @ place).sorted_indices()
     mean = x.mean(axis=0)
     scale = ROW_NORM / _nonzero(np.sqrt(max(np.square(x.data).sum() / n - mean @ mean, 0)))
-    return x * scale, mean * scale
+    # Centring a rare column would let Adam take full steps on words that no training node has.
+    common = x.count_nonzero(axis=0) > COMMON_SHARE * n
+    return x * scale, mean * common * scale
 
 
 def _nonzero(values: np.ndarray) -> np.ndarray:

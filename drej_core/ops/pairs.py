@@ -21,7 +21,8 @@ def near_and_far_pairs(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array
     n, rng = graph.num_nodes, np.random.default_rng(0)
     count = int(np.clip(_SEARCH_BUDGET // (n + graph.adjacency.nnz), ALL_PAIRS_NODES, 512))
     steps = graph.adjacency.astype(np.float64)
-    near, far = {}, {}
+    near: dict[int, np.ndarray] = {}
+    far: dict[int, np.ndarray] = {}
     for source in rng.permutation(n)[:count]:
         hops = sparse.csgraph.dijkstra(steps, indices=source, limit=FAR - 0.5)
         for partners, members in ((near, (hops > 0) & (hops <= NEAR)), (far, hops >= FAR)):

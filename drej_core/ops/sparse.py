@@ -73,15 +73,8 @@ class SparseMatrix:
 
     def _times(self, values: Tensor, x: Tensor) -> Tensor:
         # As quick as torch's CSR product on narrow x, and twice as quick on wide x.
-        return torch.embedding_bag(
-            x.detach().contiguous(),
-            self.columns,
-            self.starts,
-            False,
-            0,
-            False,
-            values.detach(),
-            True,
+        return torch._embedding_bag_forward_only(
+            x.contiguous(), self.columns, self.starts, False, 0, False, values, True
         )[0]
 
     def _transpose_times(self, values: Tensor, x: Tensor) -> Tensor:

@@ -76,7 +76,7 @@ class Trainer:
         if not math.isfinite(epoch.val_loss + epoch.train_loss):
             raise DivergedError(
                 f"Training diverged at epoch {epoch.number}: the loss is not a finite number. "
-                "Try fewer layers, a lower learning rate, or the stable recipe with mean aggregation."
+                "Try fewer layers, a lower learning rate, the stable recipe or the mean aggregate."
             )
         self._remember(epoch)
         self.seconds += time.perf_counter() - started
@@ -192,7 +192,7 @@ def trained_model(graph: Graph, run: Run) -> Stack:
 
 def cross_entropies(logits: Tensor, labels: Tensor) -> Tensor:
     """Eq. 14 for each node, from logits laid out as classes × nodes."""
-    return -logits.log_softmax(dim=0).gather(0, labels[None])[0]
+    return -logits.log_softmax(dim=0).gather(0, labels[None]).view(-1)
 
 
 def _device(graph: Graph, config: Config) -> str:

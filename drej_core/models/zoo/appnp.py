@@ -26,7 +26,7 @@ class Predictor(nn.Module):
         h = self.hidden(x, run)
         if run.rng is not None:
             h = dropout(h, self.rate, run.rng)
-        return self.output(h) + self.output.bias
+        return self.output.affine(h)
 
 
 class PageRankStep(Layer):

@@ -20,9 +20,8 @@ class Attention(Layer):
         super().__init__()
         self.linear, self.edges = kit.layer_linear(depth), kit.looped()
         heads = kit.config.heads
-        self.scorers = nn.ModuleList(
-            kit.scorer(kit.config.hidden // heads, 2) for _ in range(heads)
-        )
+        self.scorers = [kit.scorer(kit.config.hidden // heads, 2) for _ in range(heads)]
+        self.heads = nn.ModuleList(self.scorers)
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
         z = self.linear(run.drop(h))

@@ -18,18 +18,17 @@ class GruStep(Layer):
         super().__init__()
         width = kit.config.hidden
         self.message, self.neighbours = kit.square(bias=None), kit.ring(1, mean=False)
-        # One map for each part of the cell: contiguous blocks squash quicker than slices.
-        self.from_message, self.from_state = (
-            nn.ModuleList(kit.linear(width, width) for _ in ("reset", "update", "new"))
-            for _ in range(2)
-        )
+        # A map for each of reset, update and new: whole blocks squash quicker than slices.
+        self.from_message = [kit.linear(width, width) for _ in range(3)]
+        self.from_state = [kit.linear(width, width) for _ in range(3)]
+        self.cell = nn.ModuleList(self.from_message + self.from_state)
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
         m = self.neighbours @ self.message(run.drop(h))
         if gates[0].rejects:
             m = gates[0].value * m
-        m_reset, m_update, m_new = (torch.addmm(f.bias, m, f.weight) for f in self.from_message)
-        h_reset, h_update, h_new = (torch.addmm(f.bias, h, f.weight) for f in self.from_state)
+        m_reset, m_update, m_new = (linear.affine(m) for linear in self.from_message)
+        h_reset, h_update, h_new = (linear.affine(h) for linear in self.from_state)
         reset, update = m_reset.add_(h_reset).sigmoid_(), m_update.add_(h_update).sigmoid_()
         return torch.lerp(m_new.addcmul_(reset, h_new).tanh_(), h, update)
 

@@ -22,7 +22,7 @@ class Highway(Layer):
         self.scorer = kit.scorer(kit.config.hidden, kit.config.hidden, bias=start)
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
-        transform = self.scorer(h).add_(self.scorer.bias).sigmoid_()
+        transform = self.scorer.affine(h).sigmoid_()
         if run.tracing:
             run.node_gates.append(transform.detach().mean(dim=1))
         return torch.lerp(h, self.branch.forward(h, gates, run), transform)

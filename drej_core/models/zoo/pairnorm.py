@@ -10,18 +10,19 @@ from drej_core.models.parts import Layer, Parts, Pass
 
 
 class PairNormLayer(Layer):
-    """h′ = ReLU(z / √(mean ‖z‖²)), z = ÃhW with centred columns; a bias would be centred away"""
+    """h′ = ReLU(s · z / √(mean ‖z‖²)), z = ÃhW with centred columns, so it needs no bias"""
 
     def __init__(self, kit: Kit, depth: int) -> None:
         super().__init__()
         self.linear = kit.layer_linear(depth, bias=None)
         self.adjacency = kit.looped(symmetric=False)
+        self.scale = kit.config.pairnorm_scale
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
         z = gates[0].fused(self.adjacency, self.linear(run.drop(h)))
         z = z - z.mean(dim=0)
         flat = z.view(-1)
-        return (z * (flat.dot(flat) / len(z) + 1e-5).rsqrt()).relu_()
+        return (z * (self.scale / (flat.dot(flat) / len(z) + 1e-5).sqrt())).relu_()
 
 
 def build(kit: Kit) -> Parts:

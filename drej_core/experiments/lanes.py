@@ -1,0 +1,120 @@
+"""A lane is one worker that keeps its state between calls: a local process or a Dask worker."""
+
+import os
+import threading
+import time
+from concurrent.futures import BrokenExecutor, CancelledError
+from typing import Any, Protocol
+
+import loky
+
+from drej_core.errors import InputError
+from drej_core.experiments import worker
+
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # loky would take a large graph for a leak, and replace the worker in mid-run.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
+    # glibc otherwise returns every epoch's activations to the system, and faults them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
+}
+_REPLACEMENT_WAIT_SECONDS = 15
+
+
+class WorkerLostError(Exception):
+    pass
+
+
+class Lane(Protocol):
+    def call(self, request: worker.Request) -> worker.Reply:
+        """Raises WorkerLostError if the worker is gone."""
+
+    def replace(self) -> bool:
+        """Get a new worker after a loss; False if there is none to be had."""
+
+    def close(self) -> None: ...
+
+
+class ProcessLane:
+    """loky, unlike multiprocessing, does not rerun the caller's script in the new process."""
+
+    def __init__(self) -> None:
+        self.replace()
+
+    def replace(self) -> bool:
+        self._executor = loky.ProcessPoolExecutor(1, env=_WORKER_ENVIRONMENT)
+        self._executor.submit(worker.prepare, os.getpid())
+        return True
+
+    def call(self, request: worker.Request) -> worker.Reply:
+        try:
+            return self._executor.submit(worker.advance, request).result()
+        except (BrokenExecutor, CancelledError, RuntimeError) as error:
+            raise WorkerLostError from error
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+class DaskLane:
+    _claiming = threading.Lock()
+
+    def __init__(self, client: Any, address: str, claimed: set[str]) -> None:
+        self._client, self._address, self._claimed = client, address, claimed
+
+    def call(self, request: worker.Request) -> worker.Reply:
+        try:
+            future = self._client.submit(
+                worker.advance, request, workers=[self._address], pure=False
+            )
+            while True:
+                try:
+                    return future.result(timeout=1)
+                except TimeoutError:
+                    if self._address not in self._client.nthreads():
+                        future.cancel()
+                        raise
+        except ImportError as error:
+            return worker.Reply(error=f"The cluster's workers need this project installed: {error}")
+        except Exception as error:  # Dask has many ways to say that a connection is gone
+            raise WorkerLostError from error
+
+    def replace(self) -> bool:
+        deadline = time.monotonic() + _REPLACEMENT_WAIT_SECONDS
+        while time.monotonic() < deadline and self._client.status == "running":
+            with self._claiming:
+                if free := set(self._client.nthreads()) - self._claimed:
+                    self._address = free.pop()
+                    self._claimed.add(self._address)
+                    return True
+            time.sleep(0.5)
+        return False
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def local_lanes(workers: int | None) -> list[Lane]:
+    """By default one for each core, up to 8: a worker takes about 400 MB."""
+    if workers is not None and not 1 <= workers <= 256:
+        raise InputError(f"workers must be a whole number from 1 to 256, not {workers}.")
+    return [ProcessLane() for _ in range(workers or min(loky.cpu_count(), 8))]
+
+
+def cluster_lanes(address: str) -> list[Lane]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('A cluster needs Dask: pip install "dask[distributed]".') from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    claimed = set(client.nthreads())
+    if not claimed:
+        client.close()
+        raise InputError(f"The Dask scheduler at {address} has no workers.")
+    return [DaskLane(client, each, claimed) for each in sorted(claimed)]

@@ -1,0 +1,64 @@
+"""When a difference in accuracy is noise."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+ALPHA = 0.05
+
+
+class Interval(NamedTuple):
+    mean: float
+    margin: float  # infinite from a single value
+
+    @property
+    def low(self) -> float:
+        return self.mean - self.margin
+
+    @property
+    def high(self) -> float:
+        return self.mean + self.margin
+
+
+def mean_interval(values: Sequence[float] | np.ndarray, comparisons: int = 1) -> Interval:
+    """Student's 95% interval, widened (Bonferroni) to hold for that many intervals at once."""
+    count = len(values)
+    if count < 2:
+        return Interval(float(np.mean(values)), np.inf)
+    quantile = stdtrit(count - 1, 1 - ALPHA / 2 / comparisons)
+    return Interval(float(np.mean(values)), float(quantile * np.std(values, ddof=1) / count**0.5))
+
+
+def gaps_to_best(
+    scores: Sequence[Sequence[float]], resolution: float = 0.0, looks: int = 1
+) -> tuple[int, list[Interval]]:
+    """The best cell among those with the most seeds, and how far each cell lies behind it.
+
+    `scores[i][s]` is cell i's score on seed s. A gap is a mean of paired differences on the seeds
+    that both cells have. Its noise is the cell-by-seed residual, pooled over all cells with those
+    seeds, and at least `resolution`. The margins allow for any cell having come first by luck, and
+    for `looks` inspections of the results as they grew.
+    """
+    most = max(map(len, scores))
+    leaders = [index for index, cell in enumerate(scores) if len(cell) == most]
+    best = max(leaders, key=lambda index: np.mean(scores[index]))
+    margins = {}
+    for seeds in set(map(len, scores)):
+        table = np.array([cell[:seeds] for cell in scores if len(cell) >= seeds])
+        margins[seeds] = _margin(table, resolution, ALPHA / len(scores) / looks)
+    return best, [
+        Interval(float(np.mean(scores[best][: len(cell)]) - np.mean(cell)), margins[len(cell)])
+        for cell in scores
+    ]
+
+
+def _margin(table: np.ndarray, resolution: float, alpha: float) -> float:
+    cells, seeds = table.shape
+    freedom = (cells - 1) * (seeds - 1)
+    if freedom == 0:
+        return np.inf
+    residual = table - table.mean(axis=0) - table.mean(axis=1, keepdims=True) + table.mean()
+    noise = max(np.sqrt(np.square(residual).sum() / freedom), resolution)
+    return float(stdtrit(freedom, 1 - alpha) * noise * np.sqrt(2 / seeds))

@@ -1,0 +1,103 @@
+"""A run as bytes: an .npz of plain arrays and one JSON header. Nothing is pickled."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from drej_core import limits
+from drej_core.data.splits import Split
+from drej_core.errors import InputError
+from drej_core.training.config import Config
+from drej_core.training.run import Epoch, Run, RunSummary
+
+FORMAT_VERSION = 1
+_RUN_ARRAYS = ("probabilities", "embeddings", "node_gates", "layer_choice")
+
+
+def encode_run(run: RunSummary) -> bytes:
+    header = {
+        "format": FORMAT_VERSION,
+        "config": run.config.as_dict(),
+        "best_epoch": run.best_epoch,
+        "test_accuracy": run.test_accuracy,
+        "train_seconds": run.train_seconds,
+    }
+    arrays = {
+        "curves": np.array([astuple(epoch)[1:-1] for epoch in run.history]),
+        "gates": np.array([epoch.gates for epoch in run.history]),
+        "predictions": run.predictions.astype(np.uint8),
+    }
+    if isinstance(run, Run):
+        header["graph_fingerprint"] = run.graph_fingerprint
+        arrays |= {name: it for name in _RUN_ARRAYS if (it := getattr(run, name)) is not None}
+        arrays |= {f"split.{name}": nodes for name, nodes in run.split._asdict().items()}
+        arrays |= {f"weights.{name}": values for name, values in run.weights.items()}
+    file = io.BytesIO()
+    text = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    np.savez_compressed(file, allow_pickle=False, header=text, **arrays)
+    return file.getvalue()
+
+
+def decode_run(data: bytes) -> RunSummary:
+    """A `Run` if the bytes hold a whole one."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check_limit("bytes in the unpacked run", unpacked, limits.MAX_UNPACKED_BYTES)
+        with np.load(io.BytesIO(data)) as file:
+            return _run(dict(file))
+    except InputError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LookupError,
+        ValueError,
+        TypeError,
+        MemoryError,
+    ) as error:
+        raise InputError("This is not a saved run, or the file is damaged.") from error
+
+
+def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
+    header = json.loads(arrays["header"].tobytes())
+    if header["format"] > FORMAT_VERSION:
+        raise InputError("This run was saved by a newer release. Update to open it.")
+    epochs = enumerate(zip(arrays["curves"].tolist(), arrays["gates"], strict=True), start=1)
+    summary: dict[str, Any] = {
+        "config": Config(**header["config"]),
+        "history": tuple(Epoch(*(number, *scores, gates)) for number, (scores, gates) in epochs),
+        "predictions": arrays["predictions"].astype(np.int64),
+    } | {name: header[name] for name in ("best_epoch", "test_accuracy", "train_seconds")}
+    if not 1 <= summary["best_epoch"] <= len(summary["history"]):
+        raise ValueError("the best epoch is not in the history")
+    if "graph_fingerprint" not in header:
+        return RunSummary(**summary)
+    return Run(
+        **summary,
+        graph_fingerprint=header["graph_fingerprint"],
+        split=Split(*(arrays[f"split.{name}"] for name in Split._fields)),
+        probabilities=arrays["probabilities"],
+        embeddings=arrays["embeddings"],
+        weights={name[8:]: it for name, it in arrays.items() if name.startswith("weights.")},
+        node_gates=arrays.get("node_gates"),
+        layer_choice=arrays.get("layer_choice"),
+    )
+
+
+def save_run(run: Run, path: str | Path) -> None:
+    Path(path).write_bytes(encode_run(run))
+
+
+def load_run(source: str | Path | bytes) -> Run:
+    """Reopen what `save_run` wrote, from its path or its bytes."""
+    run = decode_run(source if isinstance(source, bytes) else Path(source).read_bytes())
+    if not isinstance(run, Run):
+        raise InputError("This file holds a run's scores but not its weights.")
+    return run

@@ -1,0 +1,92 @@
+"""With the same weights, outputs and gradients match PyTorch Geometric's operators."""
+
+import numpy as np
+import pytest
+import torch
+import twins
+from graphs import random_graph
+from torch_geometric.nn import JumpingKnowledge
+
+from drej_core import Config
+from drej_core.models.parts import Pass
+from drej_core.models.stack import Stack
+
+
+def perturbed(graph, config):
+    rng = np.random.default_rng(0)
+    model = Stack(graph, config, rng, "cpu")
+    for parameter in model.parameters():
+        parameter.data += torch.tensor(rng.normal(0, 0.2, parameter.shape)).float()
+    return model
+
+
+def our_weights_by_twin_name(model, name):
+    def linear(prefix, ours):
+        return {f"{prefix}.weight": ours.weight.T, f"{prefix}.bias": ours.bias}
+
+    if name == "appnp":
+        first = model.encoder.hidden.dense.linear
+        return linear("encoder", first) | linear("classifier", model.encoder.output)
+    found = linear("classifier", model.classifier)
+    if model.encoder is not None:
+        found |= linear("encoder", model.encoder.dense.linear)
+    if name == "graphdrej":
+        found["logits"] = model.gates.logits
+    if name == "ggnn":
+        step = model.layers[0]
+        found["convs.0.weight"] = step.message.weight.expand(len(model.layers), -1, -1)
+        for side, maps in (("ih", step.from_message), ("hh", step.from_state)):
+            found[f"convs.0.rnn.weight_{side}"] = torch.cat([f.weight.T for f in maps])
+            found[f"convs.0.rnn.bias_{side}"] = torch.cat([f.bias for f in maps])
+        return found
+    for k, layer in enumerate(model.layers):
+        layer, conv = getattr(layer, "branch", layer), f"convs.{k}"
+        if name == "sage":
+            found |= linear(f"pools.{k}", layer.pool)
+            found[f"{conv}.lin_l.weight"] = layer.message.weight.T
+            found[f"{conv}.lin_l.bias"] = layer.own.bias
+            found[f"{conv}.lin_r.weight"] = layer.own.weight.T
+        elif name == "gcnii":
+            found[f"{conv}.weight1"] = layer.linear.weight
+        elif name in ("mlp", "graphdrej", "pairnorm"):
+            found[f"{conv}.weight"] = layer.linear.weight.T
+            found[f"biases.{k}"] = getattr(layer.linear, "bias", torch.zeros(1))
+        else:
+            found |= {
+                f"{conv}.lin.weight": layer.linear.weight.T,
+                f"{conv}.bias": layer.linear.bias,
+            }
+        if name == "gat":
+            scorers = torch.stack([scorer.weight for scorer in layer.scorers])[None]
+            found |= {f"{conv}.att_dst": scorers[..., 0], f"{conv}.att_src": scorers[..., 1]}
+    return found
+
+
+def assert_same(model, ours, theirs):
+    torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-3)
+    weights = list(model.parameters())
+    grads = [torch.autograd.grad(it.sin().sum(), weights) for it in (ours, theirs)]
+    torch.testing.assert_close(*grads, atol=2e-3, rtol=2e-3)
+
+
+@pytest.mark.parametrize("setup", twins.SETUPS)
+@pytest.mark.parametrize("name", twins.MODELS)
+def test_every_twin_computes_our_model(name, setup):
+    graph, config = random_graph(), Config(model=name, recipe="paper", hidden=8, heads=2)
+    model = perturbed(graph, config)
+    twin = twins.Twin(graph, config, setup).eval()
+    theirs = torch.func.functional_call(twin, our_weights_by_twin_name(model, name))
+    assert_same(model, model.classify(model.embed(Pass()), Pass()).T, theirs)
+
+
+@pytest.mark.parametrize("readout", ["concat", "lstm"])
+def test_jumping_knowledge_readouts(readout):
+    model = perturbed(random_graph(), Config(model="jk", readout=readout, layers=2))
+    run = Pass()
+    ours = model.embed(run)
+    weights = {}
+    if readout == "lstm":
+        weights = dict(model.readout.lstm.named_parameters(prefix="lstm"))
+        weights["att.weight"] = model.readout.scorer.weight.T
+    jump = JumpingKnowledge("cat" if readout == "concat" else "lstm", 16, 2)
+    torch.testing.assert_close(ours, torch.func.functional_call(jump, weights, (run.states,)))

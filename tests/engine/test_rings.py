@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from graphs import graphs, hop_table, random_graph
+from hypothesis import given
+from hypothesis import strategies as st
+
+from drej_core import Config, InputError, load_graph, train
+from drej_core.data.graph import build_graph
+from drej_core.ops import rings
+from drej_core.ops.rings import estimate_ring, ring
+
+
+def star(leaves):
+    edges = np.column_stack([np.zeros(leaves), np.arange(1, leaves + 1)])
+    return build_graph("star", edges, np.arange(leaves + 1) % 2, np.ones((leaves + 1, 1)))
+
+
+@given(graphs, st.integers(1, 5))
+def test_rings_and_their_estimates_match_networkx(graph, distance):
+    hops = hop_table(graph)
+    expected = hops == distance
+    assert np.array_equal(ring(graph, distance).toarray(), expected)
+    within = ((hops > 0) & (hops <= distance)).sum()
+    assert estimate_ring(graph, distance) == (expected.sum(), (~expected.any(1)).sum(), within)
+
+
+@pytest.mark.parametrize("block_pairs", [20, 10**6])
+@given(graphs, st.integers(1, 4), st.integers(1, 5))
+def test_a_sampled_ring_is_the_start_of_one_shuffle(block_pairs, graph, distance, size):
+    order = np.random.default_rng(0).permutation(graph.num_nodes)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rings, "_BLOCK_PAIRS", block_pairs)
+        sampled = ring.__wrapped__(graph, distance, size).toarray()
+    for members, found in zip(hop_table(graph) == distance, sampled, strict=True):
+        assert set(np.flatnonzero(found)) == set(order[members[order]][:size])
+
+
+def test_blocks_give_the_same_ring(monkeypatch):
+    graph = random_graph(40, 70)
+    monkeypatch.setattr(rings, "_BLOCK_PAIRS", 30)
+    assert np.array_equal(ring.__wrapped__(graph, 3).toarray(), hop_table(graph) == 3)
+
+
+def test_the_chain_is_directed():
+    assert np.argwhere(ring(load_graph("chain"), 2).toarray()).tolist() == [[2, 0], [3, 1]]
+
+
+def test_cora_has_the_known_ring_sizes():
+    assert [ring(load_graph("cora"), rate).nnz for rate in (1, 2, 3)] == [10_556, 86_332, 247_250]
+
+
+def test_an_exploding_ring_is_refused_with_the_way_out():
+    graph = star(50_000)
+    with pytest.raises(InputError, match=r"about 2,5\d\d,\d+,\d+ pairs.*max_ring_size"):
+        train(graph, Config(dilations=[2]))
+    sizes = np.diff(ring(graph, 2, 8).indptr)
+    assert sizes[0] == 0 and (sizes[1:] == 8).all()
+    assert train(graph, Config(dilations=[2], max_ring_size=8, max_epochs=1)).epochs == 1

@@ -1,0 +1,29 @@
+"""Small random graphs for tests."""
+
+import networkx as nx
+import numpy as np
+from hypothesis import strategies as st
+
+from drej_core.data.graph import build_graph
+
+
+def random_graph(nodes=24, edges=30, seed=0, features=5, density=1.0):
+    """Sparse enough to have isolated nodes, several components and empty rings."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(nodes, features)) * (rng.random((nodes, features)) < density)
+    return build_graph("random", rng.integers(nodes, size=(edges, 2)), np.arange(nodes) % 3, x)
+
+
+def to_networkx(graph):
+    other = nx.DiGraph() if graph.directed else nx.Graph()
+    other.add_nodes_from(range(graph.num_nodes))
+    other.add_edges_from(graph.edges.tolist())
+    return other
+
+
+def hop_table(graph):
+    """hops[v, u]: the length of the shortest path from u to v."""
+    return nx.floyd_warshall_numpy(to_networkx(graph)).T
+
+
+graphs = st.builds(random_graph, st.integers(6, 40), st.integers(0, 70), st.integers(0, 999))
