@@ -21,3 +21,8 @@ MAX_SEEDS = 1_000
 def check_limit(what: str, count: int, limit: int) -> None:
     if count > limit:
         raise InputError(f"Too many {what}: {count:,}. The limit is {limit:,}.")
+
+
+def check_seeds(seeds: int) -> None:
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise InputError(f"seeds must be from 1 to {MAX_SEEDS:,}, not {seeds}.")

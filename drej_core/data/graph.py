@@ -70,6 +70,17 @@ class Graph:
         """The number of each node's connected component."""
         return sparse.csgraph.connected_components(self.adjacency, directed=False)[1]
 
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "nodes": self.num_nodes,
+            "edges": self.num_edges,
+            "features": self.num_features,
+            "classes": self.num_classes,
+            "labelled": len(self.labelled),
+            "components": int(self.components.max()) + 1,
+        }
+
     @cached_property
     def index_of(self) -> dict[str, int]:
         return {node_id: index for index, node_id in enumerate(self.node_ids)}
@@ -174,6 +185,7 @@ def _feature_matrix(
         values = x.data
     else:
         x = values = np.array(x.toarray() if sparse.issparse(x) else x, np.float64, order="C")
+        x += 0.0  # −0.0 would change the fingerprint
     if not np.isfinite(values).all():
         raise InputError("The features hold a value that is not a finite number.")
     return x

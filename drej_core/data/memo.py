@@ -26,7 +26,7 @@ _lock = threading.Lock()
 
 
 def per_graph(function: Callable[P, T]) -> Callable[P, T]:
-    """Remember `function(graph, ...)` by the graph's content. Callers must not change the result."""
+    """Remember `function(graph, ...)` by the graph's content. Never change the result."""
 
     def key(graph: Any, *args: Any, **kwargs: Any) -> tuple:
         return cachetools.keys.hashkey(function, graph.fingerprint, *args, **kwargs)

@@ -10,7 +10,6 @@ from typing import Any, Self
 from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.data.splits import split_nodes
-from drej_core.errors import InputError
 from drej_core.experiments.cells import Cell, Verdict, grid, judge
 from drej_core.experiments.job import Job
 from drej_core.experiments.pool import Pool, shared_pool
@@ -37,8 +36,7 @@ class Sweep:
         store: Store | None = None,
         owner: Hashable = None,
     ) -> None:
-        if not 1 <= seeds <= limits.MAX_SEEDS:
-            raise InputError(f"seeds must be from 1 to {limits.MAX_SEEDS:,}, not {seeds}.")
+        limits.check_seeds(seeds)
         self.graph, self.seeds, self.race = graph, seeds, race
         self.cells = [Cell(config) for config in dict.fromkeys(configs)]
         self.trained = self.reused = 0

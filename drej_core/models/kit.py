@@ -20,6 +20,12 @@ class Kit:
         # With Adam, W = I + Δ/K is the same as starting W at I and stepping at 1/K of the rate.
         self.slow = 1 / config.layers if self.recipe.identity_start else 1.0
 
+    @property
+    def gate_logit(self) -> float:
+        """Where RM's gates start, for models whose own gates should start there too."""
+        start = self.recipe.gate_start(self.config.layers)
+        return float(np.log(start / (1 - start)))
+
     def width_into(self, depth: int) -> int:
         return self.features.width if depth == 1 else self.config.hidden
 

@@ -121,7 +121,7 @@ class Trainer:
         return (len(logits) - first_largest).byte().cpu().numpy()
 
     def _accuracy(self, predictions: np.ndarray, nodes: np.ndarray) -> float:
-        return np.count_nonzero(predictions[nodes] == self.graph.labels[nodes]) / len(nodes)
+        return int(np.count_nonzero(predictions[nodes] == self.graph.labels[nodes])) / len(nodes)
 
     def _remember(self, epoch: Epoch) -> None:
         self.history.append(epoch)

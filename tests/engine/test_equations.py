@@ -155,7 +155,8 @@ def one_layer(it, k, layer, h, states):
     if name == "pairnorm":
         z = it.fused(k, h, it.looped @ h / it.looped.sum(1, keepdim=True)) @ layer.linear.weight
         z = z - z.mean(0)
-        return relu(it.config.pairnorm_scale * z / (z.square().sum(1).mean() + 1e-5).sqrt())
+        lift = 16 if stable and k < 2 else 0
+        return relu(16 * z / (z.square().sum(1).mean() + 1e-5).sqrt() + lift)
     if name == "ggnn":
         m = it.gate(k) * it.edges @ h @ layer.message.weight
         m_r, m_u, m_n = (m @ f.weight + f.bias for f in layer.from_message)

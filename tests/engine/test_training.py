@@ -127,7 +127,7 @@ def test_batches_take_more_steps_in_an_epoch():
     graph, config = load_graph("communities"), Config(max_epochs=1)
     whole, large, small = (train(graph, config.but(batch_size=it)) for it in (None, 120, 8))
     assert same_weights(whole, large)
-    assert small.best.train_loss < 0.8 * whole.best.train_loss
+    assert small.best.train_accuracy > whole.best.train_accuracy + 0.15
 
 
 def test_held_gates_lie_between_off_and_learned():

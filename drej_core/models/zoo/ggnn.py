@@ -20,7 +20,8 @@ class GruStep(Layer):
         self.message, self.neighbours = kit.square(bias=None), kit.ring(1, mean=False)
         # A map for each of reset, update and new: whole blocks squash quicker than slices.
         self.from_message = [kit.linear(width, width) for _ in range(3)]
-        self.from_state = [kit.linear(width, width) for _ in range(3)]
+        biases = (0.0, -kit.gate_logit, 0.0)  # a deep cell starts by keeping most of its state
+        self.from_state = [kit.linear(width, width, bias) for bias in biases]
         self.cell = nn.ModuleList(self.from_message + self.from_state)
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:

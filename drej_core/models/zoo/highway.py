@@ -18,8 +18,7 @@ class Highway(Layer):
         super().__init__()
         self.branch = convolution(kit, depth)
         # T starts where RM's gates do: the authors' b_T = −4 barely opens in a run this short.
-        start = torch.tensor(kit.recipe.gate_start(kit.config.layers)).logit().item()
-        self.scorer = kit.scorer(kit.config.hidden, kit.config.hidden, bias=start)
+        self.scorer = kit.scorer(kit.config.hidden, kit.config.hidden, kit.gate_logit)
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
         transform = self.scorer.affine(h).sigmoid_()

@@ -1,0 +1,3 @@
+from drej_core.cli import main
+
+raise SystemExit(main())

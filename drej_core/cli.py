@@ -1,0 +1,109 @@
+"""The `drej` command: its options. Each command loads from commands/ only when needed."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from drej_core.errors import InputError
+from drej_core.settings import as_text
+from drej_core.training.config import SETTINGS
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def option_name(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def _graph_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("graph")
+    group.add_argument("--dataset", metavar="NAME_OR_FILE", help="a name or a graph file (cora)")
+    group.add_argument("--edges", metavar="FILE", help="a table of edges")
+    group.add_argument("--nodes", metavar="FILE", help="a table of nodes, labels and features")
+    for role in ("source", "target", "id", "label"):
+        group.add_argument(f"--{role}-column", metavar="C", help="guessed if not given")
+    group.add_argument("--feature-columns", metavar="C", nargs="*", help="guessed if not given")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _run_options(parser: argparse.ArgumentParser, title: str) -> None:
+    """Each collects a list: a sweep takes it as an axis."""
+    group = parser.add_argument_group(title)
+    for name, spec in SETTINGS.items():
+        flag = option_name(name)
+        if spec.kind is bool:
+            group.add_argument(flag, action="append_const", const=True, help=spec.help)
+            group.add_argument(f"--no-{flag[2:]}", action="append_const", const=False, dest=name)
+        else:
+            choices = f" One of {', '.join(spec.choices)}." if spec.choices else ""
+            default = "" if spec.default is None else f" ({as_text(spec.default)})"
+            group.add_argument(
+                flag, action="append", metavar="X", help=spec.help + choices + default
+            )
+
+
+def _repeat_options(parser: argparse.ArgumentParser, seeds: int) -> None:
+    group = parser.add_argument_group("repeats")
+    group.add_argument("--seeds", type=int, default=seeds, metavar="N", help=f"how many ({seeds})")
+    group.add_argument("--workers", type=int, metavar="N", help="processes, one thread each")
+    group.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run on")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="drej", description="Train and explore GraphDRej and its baselines.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    app = commands.add_parser("app", help="open the app in a browser")
+    app.add_argument("--classroom", action="store_true", help="serve the local network too")
+    app.add_argument("--port", type=int, default=8501)
+    app.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+    train = commands.add_parser("train", help="train one config and print its accuracy")
+    _graph_options(train)
+    _run_options(train, "run")
+    _repeat_options(train, seeds=1)
+    train.add_argument("--predictions", metavar="FILE", help="write the first run's, as CSV")
+    train.add_argument("--save", metavar="FILE", help="write the first run, with its weights")
+
+    inspect = commands.add_parser("inspect", help="report on a graph and its rings")
+    _graph_options(inspect)
+    inspect.add_argument("--dilations", default="1,2,3", metavar="X", help="rings to count (1,2,3)")
+
+    sweep = commands.add_parser("sweep", help="train a grid of configs and choose on validation")
+    _graph_options(sweep)
+    _run_options(sweep, "run (repeat an option to make it an axis)")
+    _repeat_options(sweep, seeds=5)
+    sweep.add_argument("--race", action="store_true", help="stop cells that are clearly behind")
+    sweep.add_argument("--csv", metavar="FILE", help="write the table")
+
+    reproduce = commands.add_parser(
+        "reproduce", help="rerun the paper's tables and judge its claims"
+    )
+    reproduce.add_argument(
+        "--dataset", action="append", help="cora, citeseer or pubmed (all at hand)"
+    )
+    reproduce.add_argument("--max-layers", type=int, default=10, metavar="N", help="deepest (10)")
+    reproduce.add_argument("--output", metavar="FILE", help="write the results that the app shows")
+    reproduce.add_argument("--json", action="store_true", help="print one JSON object")
+    _repeat_options(reproduce, seeds=10)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")  # γ, on a console that lacks it
+    try:
+        options = build_parser().parse_args(argv)
+        import_module(f"drej_core.commands.{options.command}").run(options)
+    except (InputError, OSError) as error:
+        print(f"drej: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

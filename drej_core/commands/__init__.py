@@ -1,0 +1,1 @@
+"""One file for each `drej` command, with a `run(options)`."""

@@ -1,0 +1,71 @@
+"""From parsed options to the engine's objects, and from results to the terminal."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from drej_core.cli import option_name
+from drej_core.data.graph import Graph
+from drej_core.data.loading import load_graph
+from drej_core.errors import InputError
+from drej_core.training.config import SETTINGS, Config
+
+_COLUMNS = ("source_column", "target_column", "id_column", "label_column", "feature_columns")
+
+
+@contextmanager
+def progress_bar(unit: str, **style: Any) -> Iterator[Callable[[int, int], None]]:
+    """Yields `show(done, total)`, which draws on stderr."""
+    with tqdm(unit=unit, leave=False, delay=0.5, **style) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield show
+
+
+def chosen_graph(options: Namespace) -> Graph:
+    source = "cora" if options.dataset is None and options.edges is None else options.dataset
+    with progress_bar("B", unit_scale=True, desc="Downloading") as show:
+        return load_graph(
+            source,
+            edges=options.edges,
+            nodes=options.nodes,
+            progress=lambda _, done, total: show(done, total),
+            **{name: getattr(options, name) for name in _COLUMNS},
+        )
+
+
+def given_settings(options: Namespace) -> dict[str, list[Any]]:
+    return {name: values for name in SETTINGS if (values := getattr(options, name))}
+
+
+def print_notes(graph: Graph, configs: Sequence[Config], options: Namespace) -> None:
+    unread = [name for name in given_settings(options) if not any(c.reads(name) for c in configs)]
+    for note in (*graph.notes, *(f"{option_name(name)} has no effect here." for name in unread)):
+        print(f"Note: {note}", file=sys.stderr)
+
+
+def check_writable(*paths: str | None) -> None:
+    """Before the work, so that its result is not lost."""
+    for path in map(Path, filter(None, paths)):
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
+
+
+def print_json(report: Any) -> None:
+    print(json.dumps(report, indent=2, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    cells = [list(map(str, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

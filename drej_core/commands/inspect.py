@@ -1,0 +1,44 @@
+"""`drej inspect`: what was read, and how large the rings are."""
+
+from argparse import Namespace
+from typing import Any
+
+from drej_core import limits
+from drej_core.commands import common
+from drej_core.data.graph import Graph
+from drej_core.ops.rings import estimate_ring, ring
+from drej_core.training.config import SETTINGS
+
+
+def run(options: Namespace) -> None:
+    distances = SETTINGS["dilations"].check("dilations", options.dilations)
+    graph = common.chosen_graph(options)
+    rings = {str(distance): _ring_counts(graph, distance) for distance in distances}
+    classes = dict(zip(graph.class_names, graph.class_sizes.tolist(), strict=True))
+    if options.json:
+        common.print_json(
+            graph.counts | {"class_sizes": classes, "notes": graph.notes, "rings": rings}
+        )
+        return
+
+    print(f"{graph.name}\n")
+    common.print_table([(name, f"{count:,}") for name, count in graph.counts.items()])
+    print()
+    common.print_table([("class", "nodes"), *((name, f"{n:,}") for name, n in classes.items())])
+    print()
+    rows = [("γ", "pairs", "empty rings")]
+    for distance, counts in rings.items():
+        about = "about " * counts["estimated"]
+        rows.append((distance, f"{about}{counts['pairs']:,}", f"{about}{counts['empty']:,}"))
+    common.print_table(rows)
+    for note in graph.notes:
+        print(f"Note: {note}")
+
+
+def _ring_counts(graph: Graph, distance: int) -> dict[str, Any]:
+    estimate = estimate_ring(graph, distance)
+    if estimate.pairs_within > limits.MAX_RING_PAIRS:
+        return {"pairs": estimate.pairs, "empty": estimate.empty, "estimated": True}
+    members = ring(graph, distance)
+    empty = int((members.indptr[1:] == members.indptr[:-1]).sum())
+    return {"pairs": members.nnz, "empty": empty, "estimated": False}

@@ -1,0 +1,103 @@
+"""`drej train`: always trains, and never answers from the store."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+
+from drej_core import limits
+from drej_core.cli import option_name
+from drej_core.commands import common
+from drej_core.data.graph import Graph
+from drej_core.data.splits import largest_class_share
+from drej_core.errors import InputError
+from drej_core.experiments.pool import Pool
+from drej_core.experiments.statistics import mean_interval
+from drej_core.training.budget import check_budget
+from drej_core.training.config import Config
+from drej_core.training.run import Run
+from drej_core.training.storage import save_run
+
+
+def run(options: Namespace) -> None:
+    given = common.given_settings(options)
+    if repeated := [name for name, values in given.items() if len(set(values)) > 1]:
+        raise InputError(f"{option_name(repeated[0])} is given twice. To try both, use drej sweep.")
+    config = Config(**{name: values[0] for name, values in given.items()})
+    limits.check_seeds(options.seeds)
+    common.check_writable(options.save, options.predictions)
+    graph = common.chosen_graph(options)
+    check_budget(graph, config)
+    common.print_notes(graph, [config], options)
+
+    configs = [config.but(seed=config.seed + offset) for offset in range(options.seeds)]
+    in_process = options.cluster is None and (
+        options.workers == 1 or (options.workers is None and options.seeds == 1)
+    )
+    runs = []
+    for result in _here(graph, configs) if in_process else _on_workers(graph, configs, options):
+        if not runs:
+            _write(graph, result, options)
+        runs.append(result.summary())
+
+    val, test = [it.val_accuracy for it in runs], [it.test_accuracy for it in runs]
+    if options.json:
+        names = ("epochs", "best_epoch", "train_seconds", "val_accuracy", "test_accuracy")
+        each = [
+            {
+                "seed": it.config.seed,
+                **{n: getattr(it, n) for n in names},
+                "gates": it.gates.tolist(),
+            }
+            for it in runs
+        ]
+        means = {"val_accuracy": fmean(val), "test_accuracy": fmean(test)}
+        common.print_json({"config": config.as_dict(), **means, "runs": each})
+        return
+
+    print(f"{config.describe()} on {graph.name}\n")
+    rows: list[tuple[object, ...]] = [("seed", "epochs", "seconds", "validation", "test", "gates")]
+    for it in runs:
+        gates = " ".join(f"{gate:.2f}" for gate in it.gates.mean(axis=0))
+        scores = f"{it.val_accuracy:.2%}", f"{it.test_accuracy:.2%}"
+        seconds = f"{it.train_seconds:.2f}"
+        rows.append(
+            (it.config.seed, it.epochs, seconds, *scores, gates if config.rejection else "off")
+        )
+    if len(runs) > 1:
+        means_shown = ("{:.2%} ± {:.2%}".format(*mean_interval(it)) for it in (val, test))
+        rows.append(("mean", "", "", *means_shown, ""))
+    common.print_table(rows)
+    print(f"\nThe largest class alone gives {largest_class_share(graph):.1%}.")
+
+
+def _here(graph: Graph, configs: list[Config]) -> Iterator[Run]:
+    from drej_core.training.trainer import Trainer  # with workers, this process needs no torch
+
+    for config in configs:
+        trainer = Trainer(graph, config)
+        with common.progress_bar("epoch", desc=f"seed {config.seed}") as show:
+            for epoch in trainer:
+                show(epoch.number, config.max_epochs)
+        yield trainer.result()
+
+
+def _on_workers(graph: Graph, configs: list[Config], options: Namespace) -> Iterator[Run]:
+    with Pool(options.workers, options.cluster) as pool, common.progress_bar("run") as show:
+        jobs = [pool.submit(graph, config, "train", watched=True) for config in configs]
+        while jobs:
+            job = jobs.pop(0)
+            job.wait()
+            if job.run is None:
+                raise InputError(job.error)
+            show(len(configs) - len(jobs), len(configs))
+            yield job.run
+
+
+def _write(graph: Graph, result: Run, options: Namespace) -> None:
+    if options.save:
+        save_run(result, options.save)
+    if options.predictions:
+        from drej_core.experiments.exports import predictions_csv  # loads pandas
+
+        Path(options.predictions).write_bytes(predictions_csv(graph, result))
