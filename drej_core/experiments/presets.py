@@ -1,0 +1,39 @@
+"""Tuned configs for the public graphs, as benchmarks/best_models.py found them."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+from drej_core.paths import assets_folder
+from drej_core.training.config import Config
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A model's best config on validation. The accuracies are means over seeds."""
+
+    config: Config
+    val_accuracy: float
+    test_accuracy: float
+
+
+def presets_path() -> Path:
+    return assets_folder() / "results" / "presets.json"
+
+
+def presets(dataset_name: str) -> list[Preset]:
+    """One for each model that was tuned on this data set, the best on validation first."""
+    found = [
+        Preset(Config(**entry["config"]), fmean(entry["val"]), fmean(entry["test"]))
+        for entry in _stored().get(dataset_name, [])
+    ]
+    return sorted(found, key=lambda preset: -preset.val_accuracy)
+
+
+@cache
+def _stored() -> dict[str, list[dict]]:
+    if not presets_path().exists():
+        return {}
+    return json.loads(presets_path().read_text(encoding="utf-8"))["datasets"]
