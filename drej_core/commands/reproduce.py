@@ -1,0 +1,35 @@
+"""`drej reproduce`: the paper's tables and Figure 5, with a verdict on each of its claims."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from drej_core.commands import common
+from drej_core.errors import InputError
+from drej_core.experiments.paper import report
+from drej_core.experiments.paper.rerun import Rerun
+from drej_core.experiments.pool import Pool
+
+
+def run(options: Namespace) -> None:
+    rerun = Rerun(options.dataset, options.seeds, options.max_layers)
+    common.check_writable(options.output)
+    with Pool(options.workers, options.cluster) as pool:
+        with common.progress_bar("B", unit_scale=True, desc="Downloading") as show:
+            rerun.start(pool, download=lambda _, done, total: show(done, total))
+        with common.progress_bar("run") as show:
+            rerun.wait(lambda it: show(it.finished_runs, it.total_runs))
+    results = rerun.results()
+    if not results.datasets:
+        raise InputError(f"Nothing was measured. {results.problems[0]}")
+
+    for problem in results.problems:
+        print(f"Note: {problem}", file=sys.stderr)
+    reused = rerun.finished_runs - rerun.trained
+    if options.json:
+        common.print_json(report.as_data(results) | {"trained": rerun.trained, "reused": reused})
+    else:
+        print(report.as_markdown(results))
+        print(f"{rerun.trained} runs trained, {reused} reused.", file=sys.stderr)
+    if options.output:
+        Path(options.output).write_text(results.to_json(), encoding="utf-8")

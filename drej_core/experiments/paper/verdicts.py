@@ -1,0 +1,172 @@
+"""Whether the paper's answers to its three questions hold, from paired differences on test nodes.
+
+All the intervals behind one verdict hold at once, with 95% confidence.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from drej_core.experiments.paper import plan
+from drej_core.experiments.paper.plan import Plan
+from drej_core.experiments.paper.results import Results, Scores
+from drej_core.experiments.statistics import Interval, mean_interval
+from drej_core.models.catalogue import MODELS
+
+CLAIMS = {
+    "Q1": "GraphDRej beats every baseline, at two layers and at each one's best depth.",
+    "Q2": "Deep models fail by over-smoothing, and the rejection mechanism rescues them.",
+    "Q3": "Several dilated kernels beat one, at the same depth and at the same reach.",
+}
+SAID_TO_FAIL = ("gcn", "sage", "gat", "graphdrej", "madreg")  # §6.5
+SAID_TO_WIN = (  # §6.7
+    ("GraphDRej-2", "GraphDRej-1"),
+    ("GraphDRej-3", "GraphDRej-1"),
+    ("GraphDRej-2-3", "GraphDRej-1-6"),
+    ("GraphDRej-2-3", "GraphDRej-3-2"),
+)
+COLLAPSE = 0.05  # an MLP that clearly loses more than this with depth has failed to train
+
+Differences = np.ndarray | None  # one for each seed; None if a side was not measured
+
+
+class Outcome(StrEnum):
+    HOLDS = "holds"
+    FAILS = "does not hold"
+    CLOSE = "too close to call"
+    UNMEASURED = "not measured"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    question: str
+    recipe: str
+    outcome: Outcome
+    reason: str
+    gaps: dict[str, Interval]  # the evidence, as fractions
+
+
+def verdicts(results: Results) -> list[Verdict]:
+    judges = {"Q1": _against_baselines, "Q2": _rejection, "Q3": _kernels}
+    return [
+        Verdict(question, recipe, *judge(results, Plan(recipe, results.max_layers)))
+        for question, judge in judges.items()
+        for recipe in plan.RECIPES
+    ]
+
+
+def points(gap: Interval, sign: str = "") -> str:
+    """A fraction in percentage points, as "1.2 ± 0.4". One seed gives no interval."""
+    margin = f" ± {100 * gap.margin:.1f}" if math.isfinite(gap.margin) else ""
+    return f"{round(100 * gap.mean, 1) + 0.0:{sign}.1f}{margin}".replace("-", "−")
+
+
+_Finding = tuple[Outcome, str, dict[str, Interval]]
+_UNMEASURED: _Finding = (Outcome.UNMEASURED, "The runs that it needs are missing.", {})
+
+
+def _minus(first: Scores | None, second: Scores | None) -> Differences:
+    return np.subtract(first.test, second.test) if first and second else None
+
+
+def _intervals(differences: dict[str, Differences]) -> dict[str, Interval]:
+    count = len(differences)
+    return {name: mean_interval(it, count) for name, it in differences.items() if it is not None}
+
+
+def _wins_all(differences: dict[str, Differences]) -> _Finding:
+    """For a claim that each difference is positive: one clear loss refutes it."""
+    gaps = _intervals(differences)
+    if not gaps:
+        return _UNMEASURED
+    wins = sum(gap.low > 0 for gap in gaps.values())
+    losses = [name for name, gap in gaps.items() if gap.high < 0]
+    worst = min(losses or gaps, key=lambda name: gaps[name].mean)
+    total = len(differences)
+    outcome = Outcome.FAILS if losses else Outcome.HOLDS if wins == total else Outcome.CLOSE
+    reason = (
+        f"Of {total} comparisons, {wins or 'none'} clearly went the paper's way and "
+        f"{len(losses) or 'none'} clearly against it. "
+        f"The least favourable is {worst}: {points(gaps[worst], '+')} points."
+    )
+    return outcome, reason, gaps
+
+
+def _against_baselines(results: Results, its: Plan) -> _Finding:
+    settings = {"two layers": its.two_layers, "best depths": its.any_depth}
+    return _wins_all(
+        {
+            f"GraphDRej − {MODELS[model].label} on {dataset.capitalize()} at {setting}": _minus(
+                results.best(dataset, pick("graphdrej")), results.best(dataset, pick(model))
+            )
+            for dataset in results.datasets
+            for setting, pick in settings.items()
+            for model in plan.BASELINES
+        }
+    )
+
+
+def _kernels(results: Results, its: Plan) -> _Finding:
+    scores = {name: results.best("cora", its.variant(name)) for name in plan.VARIANTS}
+    return _wins_all({f"{a} − {b}": _minus(scores[a], scores[b]) for a, b in SAID_TO_WIN})
+
+
+def _rejection(results: Results, its: Plan) -> _Finding:
+    """A model has over-smoothed if depth costs it more than the MLP, which has no edges."""
+    deep = f"{its.max_layers} layers"
+
+    def deepest(model: str, rejection: bool) -> Scores | None:
+        return results.best("cora", its.one(model, its.max_layers, rejection))
+
+    def loss(model: str) -> Differences:
+        return _minus(results.best("cora", its.depths(model, False)[:-1]), deepest(model, False))
+
+    control = loss(plan.CONTROL)
+    if control is None:
+        return _UNMEASURED
+    control_name = f"MLP: loss at {deep}"
+    differences: dict[str, Differences] = {control_name: control}
+    excess, gain = {}, {}
+    for model in SAID_TO_FAIL:
+        label, lost = MODELS[model].label, loss(model)
+        excess[label] = f"{label}: loss at {deep} beyond the MLP's"
+        gain[label] = f"{label}: gain from RM at {deep}"
+        differences[excess[label]] = None if lost is None else lost - control
+        differences[gain[label]] = _minus(deepest(model, True), deepest(model, False))
+    gaps = _intervals(differences)
+
+    unknown = Interval(0.0, math.inf)
+    gains = {label: gaps.get(name, unknown) for label, name in gain.items()}
+    helped = [label for label, gap in gains.items() if gap.low > 0]
+    smoothed = [label for label, name in excess.items() if gaps.get(name, unknown).low > 0]
+    harmed = [label for label in smoothed if gains[label].high < 0]
+    effect = f"RM clearly helps {_listed(helped) or f'none of the {len(gains)} models'}"
+    if harmed:
+        effect += f" and clearly harms {_listed(harmed)}"
+
+    if gaps[control_name].low > COLLAPSE:
+        reason = (
+            f"An MLP, which has no edges to smooth over, loses {points(gaps[control_name])} points "
+            f"by {deep}, so what is lost here cannot be put down to smoothing: deep networks fail "
+            f"to train. At that depth {effect}."
+        )
+        return Outcome.FAILS, reason, gaps
+    if not smoothed:
+        reason = (
+            f"By {deep} no model clearly loses more than an MLP, which has no edges to smooth "
+            f"over, so there is little to rescue yet. At that depth {effect}."
+        )
+        return Outcome.CLOSE, reason, gaps
+    rescued = set(smoothed) <= set(helped) and len(gaps) == len(differences)
+    outcome = Outcome.FAILS if harmed else Outcome.HOLDS if rescued else Outcome.CLOSE
+    reason = (
+        f"Going to {deep} clearly costs {_listed(smoothed)} more than it costs an MLP, which has "
+        f"no edges to smooth over. At that depth {effect}."
+    )
+    return outcome, reason, gaps
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
