@@ -1,0 +1,72 @@
+"""Message passing with nothing learned: a layer is h ← mean over γ of (h + gate·m) / (1 + gate)."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from scipy import sparse
+
+from drej_core.data.graph import Graph
+from drej_core.errors import InputError
+from drej_core.ops.rings import ring
+
+MOST_HALVING_LAYERS = 2_000
+_DIRECTED_LIMIT_STEPS = 1_000
+
+
+def mixing_matrix(
+    graph: Graph, gate: float, dilations: Sequence[int] = (1,), max_ring_size: int | None = None
+) -> sparse.csr_array:
+    """One layer. Gate 1 is plain averaging; a node with an empty ring keeps its value."""
+    if not 0 <= gate <= 1:
+        raise InputError(f"A gate lies between 0 and 1, not at {gate}.")
+    share = gate / (1 + gate) / len(dilations)
+    matrix = sparse.eye_array(graph.num_nodes, format="csr")
+    for rate in dilations:
+        members = ring(graph, rate, max_ring_size)
+        sizes = np.diff(members.indptr)
+        heard = sparse.diags_array(share / np.maximum(sizes, 1)) @ members
+        matrix = matrix + heard - sparse.diags_array(share * (sizes > 0))
+    return matrix
+
+
+def repeated(matrix: sparse.sparray, values: np.ndarray) -> Iterator[np.ndarray]:
+    """The values after 0, 1, 2, … layers."""
+    while True:
+        yield values
+        values = matrix @ values
+
+
+def mix(graph: Graph, values: np.ndarray, gate: float, layers: int) -> np.ndarray:
+    """(layers + 1) × n × columns, starting with `values` themselves."""
+    return np.array(list(islice(repeated(mixing_matrix(graph, gate), values), layers + 1)))
+
+
+def mixed_limit(graph: Graph, values: np.ndarray) -> np.ndarray:
+    """Where every open gate leads: in each component, the mean weighted by degree."""
+    if graph.directed:
+        return far_along(mixing_matrix(graph, 1.0), values)
+    weights, parts = np.maximum(graph.degrees, 1), graph.components
+    sums = np.column_stack([np.bincount(parts, weights * column) for column in values.T])
+    return (sums / np.bincount(parts, weights)[:, None])[parts]
+
+
+def far_along(matrix: sparse.sparray, values: np.ndarray) -> np.ndarray:
+    """Stands in for the limit on a directed graph, where no formula gives it."""
+    return next(islice(repeated(matrix, values), _DIRECTED_LIMIT_STEPS, None))
+
+
+def contrast(graph: Graph, values: np.ndarray, gate: float) -> Iterator[float]:
+    """After 0, 1, 2, … layers: the distance left to the limit, as a share of that at the start."""
+    weights = np.sqrt(np.maximum(graph.degrees, 1))[:, None]
+    gap = values - mixed_limit(graph, values)
+    start = np.linalg.norm(weights * gap)
+    mixed_already = start <= 1e-12 * np.linalg.norm(weights * values)
+    for left in repeated(mixing_matrix(graph, gate), gap):
+        yield 0.0 if mixed_already else float(np.linalg.norm(weights * left) / start)
+
+
+def layers_to_halve(graph: Graph, values: np.ndarray, gate: float) -> int | None:
+    """The first depth with half the contrast or less; None if it lies past MOST_HALVING_LAYERS."""
+    shares = islice(contrast(graph, values, gate), MOST_HALVING_LAYERS + 1)
+    return next((depth for depth, share in enumerate(shares) if share <= 0.5), None)

@@ -1,0 +1,30 @@
+"""Eq. 8 for any depth and γ set: on a chain, the weight of the node d steps back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from drej_core.errors import InputError
+
+
+def path_weights(
+    gates: ArrayLike, dilations: Sequence[int] = (1,), holds_scale: bool = False
+) -> np.ndarray:
+    """The coefficient of xᵈ in the product over the layers of the mean over γ of 1 + gate·x^γ.
+
+    `gates` is layers × dilations. With `holds_scale`, each term is divided by 1 + gate, as under
+    the stable recipe, and the weights sum to 1.
+    """
+    table = np.asarray(gates, np.float64)
+    if table.ndim != 2 or table.shape[1] != len(dilations):
+        raise InputError(f"Gates need one column for each γ, not shape {table.shape}.")
+    if not ((table >= 0) & (table <= 1)).all():
+        raise InputError("Every gate must lie between 0 and 1.")
+    weights = np.ones(1)
+    for row in table:
+        own = (1 / (1 + row) if holds_scale else np.ones_like(row)) / len(row)
+        layer = np.bincount(dilations, own * row)
+        layer[0] += own.sum()
+        weights = np.convolve(weights, layer)
+    return weights

@@ -1,0 +1,54 @@
+"""Run a trained network once forwards and once backwards, and measure every layer."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+from drej_core.analysis import smoothness
+from drej_core.analysis.profile import Profile
+from drej_core.analysis.projection import aligned_projections
+from drej_core.data.graph import Graph
+from drej_core.models.parts import Pass
+from drej_core.training.run import Run
+from drej_core.training.trainer import cross_entropies, fixed_numerics, trained_model
+
+MOST_PROJECTED_NODES = 1_500
+SYMMETRIC_MODELS = ("gcn", "jk", "madreg", "highway", "resgcn", "densegcn", "appnp", "gcnii")
+
+
+def probe(graph: Graph, run: Run) -> Profile:
+    """At the run's best weights, without dropout."""
+    states, gradient = _states_and_gradient_norms(graph, run)
+    symmetric = run.config.model in SYMMETRIC_MODELS
+    shown = np.sort(np.random.default_rng(0).permutation(graph.num_nodes)[:MOST_PROJECTED_NODES])
+
+    def each(measure: Callable[[np.ndarray], float | None]) -> np.ndarray:
+        return np.array([measure(h) for h in states], np.float64)  # None becomes NaN
+
+    mad = each(lambda h: smoothness.mad(graph, h))
+    madgap = each(lambda h: smoothness.madgap(graph, h))
+    return Profile(
+        energy=each(lambda h: smoothness.dirichlet_energy(graph, h, symmetric)),
+        mad=None if np.isnan(mad).all() else mad,
+        madgap=None if np.isnan(madgap).all() else madgap,
+        madgap_sampled=smoothness.madgap_is_sampled(graph),
+        rank=each(smoothness.effective_rank),
+        centred_rank=each(lambda h: smoothness.effective_rank(h, centred=True)),
+        activation=each(lambda h: np.sqrt(np.square(h, dtype=np.float64).sum() / len(h))),
+        dead=each(lambda h: 1 - h.any(axis=0).mean()),
+        gradient=gradient,
+        projected_nodes=shown,
+        projections=aligned_projections(h[shown] for h in states).astype(np.float32),
+    )
+
+
+@fixed_numerics()
+def _states_and_gradient_norms(graph: Graph, run: Run) -> tuple[list[np.ndarray], np.ndarray]:
+    """The gradient is taken at each layer's state, as some models' layers share their weights."""
+    model, trace = trained_model(graph, run), Pass(tracing=True)
+    nodes = run.split.train
+    logits = model.classify(model.embed(trace)[torch.tensor(nodes)], trace)
+    loss = cross_entropies(logits, torch.tensor(graph.labels[nodes])).mean()
+    norms = [float(it.double().norm()) for it in torch.autograd.grad(loss, trace.states)]
+    return [h.detach().numpy() for h in trace.states], np.array(norms)

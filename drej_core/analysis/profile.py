@@ -1,0 +1,22 @@
+"""What was measured inside a trained network, layer by layer. Plain NumPy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Each array has one entry for each of layers 1 to K. docs/measures.md defines them."""
+
+    energy: np.ndarray
+    mad: np.ndarray | None  # None without edges
+    madgap: np.ndarray | None  # None without far pairs
+    madgap_sampled: bool
+    rank: np.ndarray
+    centred_rank: np.ndarray
+    activation: np.ndarray  # the root mean square of the rows' lengths
+    dead: np.ndarray  # the share of units that are 0 for every node
+    gradient: np.ndarray  # ‖∂ training loss / ∂h‖
+    projected_nodes: np.ndarray  # all of them, or a sample of a large graph's
+    projections: np.ndarray  # K × projected nodes × 2

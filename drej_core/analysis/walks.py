@@ -1,0 +1,83 @@
+"""Where a node's state comes from when nothing is learned: the random walk of §4."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from scipy import sparse
+
+from drej_core.analysis.mixing import far_along, mixing_matrix, repeated
+from drej_core.data.graph import Graph
+from drej_core.errors import InputError
+from drej_core.models.config import ModelConfig
+
+
+def check_node(graph: Graph, node: int) -> None:
+    if not 0 <= node < graph.num_nodes:
+        raise InputError(f"There is no node {node}: the nodes are 0 to {graph.num_nodes - 1}.")
+
+
+def stationary_distribution(graph: Graph, node: int) -> np.ndarray:
+    """Where a walk from `node` ends up if it may stay put: ∝ degree + 1, within the component."""
+    start = _at(graph, node)
+    sizes = graph.degrees + 1.0
+    if graph.directed:
+        looped = graph.adjacency + sparse.eye_array(graph.num_nodes)
+        return far_along(looped.T @ sparse.diags_array(1 / sizes), start)
+    weights = sizes * (graph.components == graph.components[node])
+    return weights / weights.sum()
+
+
+def source_weights(graph: Graph, node: int, config: ModelConfig, gate: float) -> np.ndarray:
+    """Each node's share in the state of `node` after the config's layers, with all gates equal."""
+    *_, last = _walk(graph, _at(graph, node), config, gate)
+    return last
+
+
+def weight_overlap(
+    graph: Graph, first: int, second: int, config: ModelConfig, gate: float
+) -> np.ndarray:
+    """After 0 to K layers, Σ min of the two nodes' source weights. At 1 their states are equal."""
+    starts = np.column_stack([_at(graph, first), _at(graph, second)])
+    return np.array([np.minimum(*both.T).sum() for both in _walk(graph, starts, config, gate)])
+
+
+def field_overlap(first: np.ndarray, second: np.ndarray, layers: int) -> np.ndarray:
+    """After 0 to `layers` layers: nodes in both fields ÷ nodes in either.
+
+    `first` and `second` come from `field_by_layer`.
+    """
+
+    def size(field: np.ndarray) -> np.ndarray:
+        return np.bincount(field[field >= 0], minlength=layers + 1)[: layers + 1].cumsum()
+
+    both = size(np.maximum(first, second)[(first >= 0) & (second >= 0)])
+    return both / (size(first) + size(second) - both)
+
+
+def by_distance(hops: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The share of `weights` at distance 0, 1, 2, …; what has no path is left out of the list."""
+    linked = hops >= 0
+    return np.bincount(hops[linked], weights[linked]) / (weights.sum() or 1)
+
+
+def mean_distance(shares: np.ndarray) -> float:
+    """The mean of distances 0, 1, 2, … under these weights; 0 if there is no weight."""
+    return float(np.arange(len(shares)) @ shares / (shares.sum() or 1))
+
+
+def shared_weight(first: np.ndarray, second: np.ndarray) -> float:
+    """Σ min of two distributions, each scaled to sum to 1: from 0 (disjoint) to 1 (the same)."""
+    return float(np.minimum(first / (first.sum() or 1), second / (second.sum() or 1)).sum())
+
+
+def _walk(
+    graph: Graph, starts: np.ndarray, config: ModelConfig, gate: float
+) -> Iterator[np.ndarray]:
+    step = mixing_matrix(graph, gate, config.dilations, config.max_ring_size).T
+    return islice(repeated(step, starts), config.layers + 1)
+
+
+def _at(graph: Graph, node: int) -> np.ndarray:
+    check_node(graph, node)
+    return (np.arange(graph.num_nodes) == node).astype(np.float64)
