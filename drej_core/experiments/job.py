@@ -23,6 +23,7 @@ class Job:
     history: list[Epoch] = field(default_factory=list)  # grows epoch by epoch, if watched
     changes: list[Changes] = field(default_factory=list)
     started: bool = False
+    cancelled: bool = False
     summary: RunSummary | None = None
     error: str | None = None
     finished: Future[None] = field(default_factory=Future)

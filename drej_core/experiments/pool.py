@@ -78,6 +78,7 @@ class Pool:
             if not entry.owners:
                 if entry.lane is not None:
                     self._abandoned[entry.lane].append(job.token)
+                job.cancelled = True
                 self._finish(entry, Reply(error="The run was cancelled."))
 
     def close(self) -> None:

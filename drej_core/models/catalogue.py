@@ -84,7 +84,7 @@ MODELS: dict[str, Entry] = {
         "PairNorm",
         "pairnorm:build",
         r"h^{(k)} = \mathrm{ReLU}\Big(\frac{s\,(z - \bar z)}"
-        r"{\sqrt{\mathrm{mean}\,\|z - \bar z\|^2}}\Big),\ z = ‹Wh~\tilde A\,Wh›",
+        r"{\sqrt{\mathrm{mean}\,\|z - \bar z\|^2}}‹lift›\Big),\ z = ‹Wh~\tilde A\,Wh›",
         "After each averaging, the nodes are pushed apart again to a fixed total distance.",
         "Zhao and Akoglu 2020",
         ("pairnorm_scale",),

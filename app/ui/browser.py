@@ -1,0 +1,67 @@
+"""The bridge to the modules in js/, which draw in place so that nothing flickers or loses zoom."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from plotly.io.json import to_json_plotly
+from streamlit.components import v1, v2
+
+_HERE = Path(__file__).parent
+
+
+def package_folder(name: str) -> Path:
+    """Found without importing it: pyvis takes a second to import."""
+    spec = find_spec(name)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent
+
+
+# Declaring a folder is how Streamlit serves files from it. The libraries are the ones that plotly
+# and pyvis ship, so the browser fetches each once, and nothing comes from the internet.
+v1.declare_component("js", _HERE / "js")
+v1.declare_component("plotly", package_folder("plotly") / "package_data")
+v1.declare_component("vis", package_folder("pyvis") / "lib" / "vis-9.1.2")
+
+_LOADER = f"""
+export default function (component) {{
+  const url = new URL("component/{__name__}.js/" + component.data.module + ".js", document.baseURI);
+  const loaded = import(url);
+  loaded.then((module) => module.render(component, JSON.parse(component.data.json)));
+  return () => loaded.then((module) => module.remove(component));
+}}
+"""
+
+
+def mount(
+    module: str,
+    data: dict[str, Any],
+    key: str,
+    height: int | None = None,
+    on_click: Callable[[Any], None] | None = None,
+) -> None:
+    """Show js/`module`.js with `data`, which may hold NumPy values."""
+    name = f"{module}-{key}".replace("__", "_")  # Streamlit reserves the double underscore
+
+    def clicked() -> None:
+        if on_click is not None and (value := st.session_state[name].get("click")) is not None:
+            on_click(value)
+
+    v2.component("drej", js=_LOADER, isolate_styles=False)(
+        key=name,
+        data={"module": module, "json": to_json_plotly(data | {"height": height}, engine="json")},
+        height=height or "content",
+        on_click_change=clicked,
+    )
+
+
+@cache
+def _css(name: str) -> str:
+    return f"<style>{(_HERE / name).read_text(encoding='utf-8')}</style>"
+
+
+def style(name: str) -> None:
+    st.html(_css(name))

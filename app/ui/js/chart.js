@@ -1,0 +1,92 @@
+// A Plotly chart that is redrawn in place, and can follow a clock.
+
+import { element, library, lifecycle, theme } from "./shared.js";
+
+const GRID = "rgba(140,140,140,0.18)";
+
+function atFrame(trace, { frame, ended }) {
+  const { reveal, frames, at_end: atEnd } = trace.meta ?? {};
+  const shown = { ...trace, meta: undefined };
+  if (atEnd && !ended) shown.visible = false;
+  if (reveal) {
+    for (const axis of ["x", "y"]) shown[axis] = trace[axis].slice(0, frame + 1);
+    if (shown.x.length === 1) shown.mode = "markers+lines";
+  }
+  if (frames && frame !== Infinity) {
+    for (const [name, rows] of Object.entries(frames)) {
+      shown[name] = rows[Math.min(frame, rows.length - 1)];
+    }
+  }
+  return shown;
+}
+
+function themedLayout(data, { ink, paper, font, scale }) {
+  const axis = { gridcolor: GRID, zerolinecolor: GRID, automargin: true, title: { standoff: 6 } };
+  const defaults = {
+    font: { color: ink, family: font, size: 13 * scale },
+    paper_bgcolor: paper,
+    plot_bgcolor: paper,
+    margin: { l: 10, r: 10, t: 10, b: 10 },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
+    xaxis: axis,
+    yaxis: axis,
+  };
+  return { template: { layout: defaults }, height: data.height, ...data.layout };
+}
+
+function createChart(parent, click) {
+  const root = element("div", { className: "drej-chart" });
+  parent.append(root);
+  let data, layout, config, listening, width;
+
+  const download = (format, icon) => ({
+    name: `Download as ${format.toUpperCase()}`,
+    icon,
+    click: () => Plotly.downloadImage(root, { format, filename: data.name, scale: 2 }),
+  });
+
+  function update(fresh) {
+    const look = theme(root);
+    data = JSON.parse(JSON.stringify(fresh), (_, value) => (value === "@ink" ? look.ink : value));
+    for (const { line, marker } of data.traces) {
+      if (line?.width) line.width *= look.scale ** 2;
+      if (typeof marker?.size === "number") marker.size *= look.scale;
+    }
+    layout = themedLayout(data, look);
+    config ??= {
+      displaylogo: false,
+      showTips: false,
+      modeBarButtons: [
+        [download("png", Plotly.Icons.camera), download("svg", Plotly.Icons.disk), "resetScale2d"],
+      ],
+    };
+    root.classList.toggle("clickable", data.clickable);
+    root.dataset.name = data.name;
+  }
+
+  function draw(clock) {
+    width = root.clientWidth;
+    // Plotly writes the visitor's zoom into the layout that it is given, so it gets a copy.
+    const sized = structuredClone({ ...layout, width: width || undefined });
+    Plotly.react(root, data.traces.map((trace) => atFrame(trace, clock)), sized, config);
+    if (listening) return;
+    listening = true;
+    root.on("plotly_click", ({ points }) => data.clickable && click(points[0].customdata));
+  }
+
+  const resizer = new ResizeObserver(() => {
+    if (!listening || !root.clientWidth || root.clientWidth === width) return;
+    Plotly.relayout(root, { width: (width = root.clientWidth) });
+  });
+  resizer.observe(root);
+
+  function destroy() {
+    resizer.disconnect();
+    Plotly.purge(root);
+    root.remove();
+  }
+
+  return { update, draw, destroy };
+}
+
+export const { render, remove } = lifecycle(createChart, () => library("plotly", "plotly.min.js"));

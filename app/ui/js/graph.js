@@ -1,0 +1,183 @@
+// A graph on vis-network's canvas, which brings zoom, pan and touch. Edges and nodes are painted
+// in a few batched paths through its drawing hooks: as items they cost 100 ms a frame on Cora.
+
+import { element, library, lifecycle, theme } from "./shared.js";
+
+const REACH = 14; // pixels within which the pointer picks a node
+
+function createGraph(parent, click) {
+  const canvas = element("div", { className: "canvas" });
+  const legend = element("div", { className: "legend" });
+  const tip = element("div", { className: "tip", hidden: true });
+  const tools = element(
+    "div",
+    { className: "tools" },
+    element("button", { onclick: fit }, "Fit"),
+    " ",
+    element("button", { onclick: savePng }, "PNG"),
+  );
+  const root = element("div", { className: "drej-graph" }, canvas, legend, tools, tip);
+  parent.append(root);
+  const network = new vis.Network(canvas, {}, { physics: false, autoResize: false });
+  let data, look, shown, fitted, edgePath, zoomed, size;
+
+  const at = (node) => [data.positions[2 * node], -data.positions[2 * node + 1]];
+  const colour = (swatch) => (swatch.colour === "@ink" ? look.ink : swatch.colour);
+
+  function fit() {
+    const [xs, ys] = [0, 1].map((axis) => data.ids.map((_, node) => at(node)[axis]));
+    const [[left, right], [top, bottom]] = [xs, ys].map((it) => [Math.min(...it), Math.max(...it)]);
+    const margin = 16 + 4 * baseRadius();
+    const across = (canvas.clientWidth - margin) / (right - left || 1000);
+    fitted = Math.max(Math.min(across, (canvas.clientHeight - margin) / (bottom - top || 1)), 1e-3);
+    network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale: fitted });
+    zoomed = false;
+  }
+
+  function baseRadius() {
+    const room = Math.min(canvas.clientWidth, canvas.clientHeight) / Math.sqrt(data.ids.length);
+    return Math.min(15, Math.max(1.6, 0.14 * room + 1.2)) * Math.sqrt(look.scale);
+  }
+
+  function nearest(point) {
+    let [best, least] = [null, (REACH + baseRadius()) / network.getScale()];
+    data.ids.forEach((_, node) => {
+      const [x, y] = at(node);
+      const distance = Math.hypot(x - point.x, y - point.y);
+      if (distance < least) [best, least] = [node, distance];
+    });
+    return best;
+  }
+
+  function paint(context) {
+    if (!shown) return;
+    const pixel = 1 / network.getScale();
+    const radius = baseRadius() * pixel * Math.max(1, network.getScale() / fitted) ** 0.35;
+    context.strokeStyle = `rgba(140,140,140,${data.edges.length > 2000 ? 0.22 : 0.55})`;
+    context.lineWidth = pixel; // wider lines take Chromium's slow path
+    context.stroke(edgePath);
+    if (data.directed) paintArrows(context, radius);
+
+    const size = (node) => data.swatches[shown[node]].size;
+    for (const node of [...shown.keys()].sort((a, b) => size(a) - size(b))) {
+      context.fillStyle = colour(data.swatches[shown[node]]);
+      context.beginPath();
+      context.arc(...at(node), radius * size(node), 0, 2 * Math.PI);
+      context.fill();
+    }
+    context.strokeStyle = context.fillStyle = look.ink;
+    context.lineWidth = 2 * pixel;
+    for (const node of data.marked) {
+      context.beginPath();
+      context.arc(...at(node), 1.5 * radius + 4 * pixel, 0, 2 * Math.PI);
+      context.stroke();
+    }
+    if (data.ids.length > 12) return;
+    Object.assign(context, { font: `${14 * look.scale * pixel}px ${look.font}`, textAlign: "center" });
+    data.ids.forEach((id, node) => context.fillText(id, at(node)[0], at(node)[1] - 2.2 * radius));
+  }
+
+  function paintArrows(context, radius) {
+    context.fillStyle = "rgb(140,140,140)";
+    for (let k = 0; k < data.edges.length; k += 2) {
+      const [[x, y], [toX, toY]] = [at(data.edges[k]), at(data.edges[k + 1])];
+      context.save();
+      context.translate((x + toX) / 2, (y + toY) / 2);
+      context.rotate(Math.atan2(toY - y, toX - x));
+      context.scale(radius / 2, radius / 2);
+      context.fill(new Path2D("M1 0L-1 1V-1Z"));
+      context.restore();
+    }
+  }
+
+  function savePng() {
+    const source = canvas.querySelector("canvas");
+    const copy = element("canvas", { width: source.width, height: source.height });
+    const context = copy.getContext("2d");
+    context.fillStyle = look.paper;
+    context.fillRect(0, 0, copy.width, copy.height);
+    context.drawImage(source, 0, 0);
+    element("a", { href: copy.toDataURL(), download: `${data.name}.png` }).click();
+  }
+
+  function resize() {
+    const now = `${canvas.clientWidth}×${canvas.clientHeight}`;
+    if (!data || !canvas.clientWidth || now === size) return;
+    size = now;
+    network.setSize("100%", "100%");
+    if (!zoomed) fit();
+    network.redraw();
+  }
+
+  function update(fresh) {
+    const reshaped = fresh.shape !== data?.shape;
+    [data, look, shown] = [fresh, theme(root), null];
+    root.style.height = `${data.height}px`;
+    root.dataset.name = data.name;
+    legend.replaceChildren(
+      ...data.legend.map((swatch) => {
+        const dot = element("i");
+        dot.style.background = colour(swatch);
+        return element("span", {}, dot, swatch.meaning);
+      }),
+    );
+    if (!reshaped) return;
+    edgePath = new Path2D();
+    for (let k = 0; k < data.edges.length; k += 2) {
+      edgePath.moveTo(...at(data.edges[k]));
+      edgePath.lineTo(...at(data.edges[k + 1]));
+    }
+    [zoomed, size] = [false, null];
+    resize();
+  }
+
+  function draw({ frame }) {
+    shown = data.index.slice();
+    for (const [places, swatches] of data.changes.slice(0, frame + 1)) {
+      places.forEach((place, k) => (shown[place] = swatches[k]));
+    }
+    network.redraw();
+    root.dataset.marked = data.marked.map((node) => data.ids[node]).join();
+  }
+
+  network.on("afterDrawing", paint);
+  for (const event of ["zoom", "dragEnd"]) network.on(event, () => (zoomed = true));
+  network.on("click", ({ pointer }) => {
+    const node = nearest(pointer.canvas);
+    if (node !== null && data.clickable) click(data.ids[node]);
+  });
+  canvas.onmouseleave = () => (tip.hidden = true);
+  canvas.onmousemove = ({ offsetX: x, offsetY: y }) => {
+    const node = shown ? nearest(network.DOMtoCanvas({ x, y })) : null;
+    tip.hidden = node === null;
+    canvas.style.cursor = node !== null && data.clickable ? "pointer" : "grab";
+    if (node === null) return;
+    const name = data.classNames[data.labels[node]] ?? "no label";
+    const lines = new Set([name, data.swatches[shown[node]].meaning]);
+    tip.textContent = [`Node ${data.ids[node]}`, ...lines].filter(Boolean).join("\n");
+    tip.style.left = `${Math.max(0, Math.min(x + 14, root.clientWidth - tip.offsetWidth))}px`;
+    tip.style.top = `${Math.min(y + 14, root.clientHeight - tip.offsetHeight)}px`;
+  };
+  const resizer = new ResizeObserver(resize);
+  resizer.observe(canvas);
+
+  // For scripts that drive the page.
+  root.graphView = {
+    network,
+    colours: () => shown.map((swatch) => colour(data.swatches[swatch])),
+    pixelOf(id) {
+      const [x, y] = at(data.ids.indexOf(id));
+      return network.canvasToDOM({ x, y });
+    },
+  };
+
+  function destroy() {
+    resizer.disconnect();
+    network.destroy();
+    root.remove();
+  }
+
+  return { update, draw, destroy };
+}
+
+export const { render, remove } = lifecycle(createGraph, () => library("vis", "vis-network.min.js"));

@@ -1,0 +1,77 @@
+"""Parts of a page that refresh while work goes on."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import streamlit as st
+
+from drej_core.experiments.job import Job
+from drej_core.experiments.pool import shared_pool
+from drej_core.experiments.sweeps import Sweep
+from ui.messages import plain, reporting_errors
+
+
+class Work(Protocol):
+    @property
+    def done(self) -> bool: ...
+
+
+def live(render: Callable[[], None], work: Sequence[Work], every: float = 0.6) -> None:
+    """Call `render` now and then until all the work is done, and then rerun the page once."""
+    busy = not all(it.done for it in work)
+    # A crowded server spends its time on training instead of on redrawing.
+    pause = min(max(every, 0.1 * shared_pool().open_jobs), 2.0)
+    first_call = True
+
+    def refresh() -> None:
+        nonlocal first_call
+        if busy and not first_call and all(it.done for it in work):
+            st.rerun()
+        first_call = False
+        with reporting_errors():
+            render()
+
+    st.fragment(refresh, run_every=pause if busy else None)()
+
+
+def job_status(job: Job) -> str:
+    if job.history:
+        return f"Training: epoch {len(job.history)}"
+    if job.started:
+        return "Starting…"
+    return f"Waiting for a worker, with {max(shared_pool().open_jobs - 1, 0)} other runs…"
+
+
+def finished(*jobs: Job) -> bool:
+    """True once all the runs have a result. Until then, shows their progress or their failure."""
+    if failed := [job for job in jobs if job.error]:
+        st.error(plain(f"{failed[0].config.describe()}: {failed[0].error}"))
+        return False
+    if waiting := [job for job in jobs if not job.done]:
+
+        def status() -> None:
+            st.info(job_status(next((job for job in waiting if not job.done), waiting[0])))
+
+        live(status, waiting, every=0.2)
+        if all(job.done for job in waiting):  # they ended before the polling began
+            st.rerun()
+    return not waiting
+
+
+def sweep_progress(sweep: Sweep) -> None:
+    total = sweep.finished_runs + sweep.remaining_runs
+    if sweep.done:
+        state = "Stopped" if sweep.cancelled else "Done"
+        st.caption(f"{state}: {sweep.trained} runs trained, {sweep.reused} from earlier.")
+    else:
+        left = sweep.seconds_left
+        eta = "waiting for the first" if left is None else f"up to about {duration(left)} left"
+        st.progress(
+            sweep.finished_runs / max(total, 1), f"{sweep.finished_runs} of {total} runs, {eta}"
+        )
+    if sweep.store.problem:
+        st.caption("The result store cannot be written, so these runs will not be kept.")
+
+
+def duration(seconds: float) -> str:
+    return f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"

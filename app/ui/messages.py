@@ -1,0 +1,36 @@
+"""Words on the page that may hold a user's text."""
+
+import html
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from drej_core.errors import InputError
+
+# After parsing Markdown, Streamlit also turns :name: into an emoji and " -> " into an arrow.
+_REWRITTEN = re.compile(r":(?=[\w+-][\w+/-]*[:\[])|(?<![^\s])[-<>~](?=[-=>]+(?:\s|$))")
+
+
+def plain(text: str) -> str:
+    """Text that shows as typed wherever Streamlit expects Markdown."""
+    unbroken = _REWRITTEN.sub("\\g<0>\N{WORD JOINER}", text)
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unbroken).replace("\n", "  \n")
+
+
+def chart_text(text: str) -> str:
+    """Text that shows as typed in a chart, where Plotly expects HTML."""
+    return html.escape(text, quote=False)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(str(error)))
+    except Exception:
+        logging.getLogger(__name__).exception("A page failed")
+        st.error("Something went wrong here. Your runs are kept; the server's log has the details.")

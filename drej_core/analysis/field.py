@@ -1,0 +1,55 @@
+"""Which nodes can reach a node through a network's layers."""
+
+import numpy as np
+from scipy import sparse
+
+from drej_core.data.graph import Graph
+from drej_core.models.catalogue import MODELS
+from drej_core.ops.rings import ring
+from drej_core.training.config import Config
+
+NEVER = -1
+
+
+def hops_from(graph: Graph, node: int) -> np.ndarray:
+    """Each node's distance to `node`, in the direction that messages flow; NEVER if cut off."""
+    hops = sparse.csgraph.dijkstra(graph.adjacency, indices=node, unweighted=True)
+    return np.where(np.isfinite(hops), hops, NEVER).astype(np.int64)
+
+
+def rings_around(graph: Graph, node: int, config: Config) -> list[np.ndarray]:
+    """The nodes that one layer hears at `node`, for each γ."""
+    return [members[[node]].indices for members in _rings(graph, config)]
+
+
+def field_by_layer(graph: Graph, node: int, config: Config) -> np.ndarray:
+    """For each node, the fewest layers after which it reaches `node`; NEVER within the depth.
+
+    A layer keeps a node's own state, so what has reached it once stays in its field.
+    """
+    rings = _rings(graph, config)
+    first = np.full(graph.num_nodes, NEVER)
+    first[node] = 0
+    for layer in range(1, config.layers + 1):
+        newest = np.flatnonzero(first == layer - 1)
+        if len(newest) == 0:
+            break
+        for members in rings:
+            heard = members[newest].indices
+            first[heard[first[heard] == NEVER]] = layer
+    return first
+
+
+def beyond_field(config: Config) -> str | None:
+    """Why nodes outside the field can matter after all, for the models where they can."""
+    if config.neighbours == "knn":
+        return "Past the first layer, k-NN layers hear similar nodes anywhere in the graph."
+    if config.model == "pairnorm":
+        return "PairNorm's centring also lets every node shift every other a little."
+    return None
+
+
+def _rings(graph: Graph, config: Config) -> list[sparse.csr_array]:
+    if not MODELS[config.model].passes_messages:
+        return []
+    return [ring(graph, rate, config.max_ring_size) for rate in config.dilations]

@@ -1,0 +1,121 @@
+import re
+
+from playwright.sync_api import expect
+
+from drej_core import Config, load_graph, train
+from drej_core.analysis.field import hops_from
+from drej_core.models.catalogue import MODELS
+from ui import colours
+
+
+def result(dataset, **settings):
+    """The line that the page must show: the same numbers as from Python."""
+    run = train(load_graph(dataset), Config(**settings))
+    return f"Test accuracy {run.test_accuracy:.1%} at epoch {run.best_epoch} of {run.epochs}"
+
+
+def test_it_opens_on_a_cora_run_with_everything_in_view(tab):
+    tab.open().text(result("cora"))
+    for part in (tab.chart("accuracy"), tab.chart("loss"), tab.chart("gates"), tab.graph("nodes")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator(".katex-display")).to_be_in_viewport(ratio=1)
+    expect(tab.chart("accuracy")).to_contain_text("chosen: test")
+
+
+def test_controls_retrain_and_the_link_reproduces_the_scene(tab):
+    tab.open("?dataset=communities").text(result("communities"))
+    tab.page.get_by_role("slider", name="Depth").press("ArrowRight")
+    tab.text(result("communities", layers=4))
+    tab.pick("3")
+    tab.text(result("communities", layers=4, dilations=(1, 2, 3)))
+    tab.button("Flip RM").click()
+    flipped = result("communities", layers=4, dilations=(1, 2, 3), rejection=False)
+    tab.text(flipped)
+    tab.text("A: GraphDRej, 4 layers, γ={1,2,3}, RM on")
+    expect(tab.chart("accuracy").locator(".legendtext").get_by_text("A", exact=True)).to_be_visible()
+    expect(tab.page).to_have_url(re.compile("layers=4&dilations=1%2C2%2C3&rejection=false"))
+    tab.page.reload()
+    tab.text(flipped)
+    tab.text("Rejection (RM)").click()
+    tab.text(result("communities", layers=4, dilations=(1, 2, 3)))
+    tab.page.wait_for_timeout(1100)
+    tab.page.go_back()
+    tab.text(flipped)
+
+
+def test_the_player_pauses_steps_and_replays_and_survives_a_page_change(tab):
+    tab.open("?dataset=communities").text("Test accuracy")
+    player = tab.player("epoch")
+    player.get_by_label("Pace").select_option("Full")
+    expect(player).to_have_attribute("data-ended", "true")
+    final = tab.node_colours("nodes")
+    player.get_by_label("Pace").select_option("Slow")
+    tab.button("Replay").click()
+    tab.button("Pause").click()
+    player.get_by_role("slider").fill("2")
+    tab.button("Next epoch").click()
+    expect(player).to_contain_text("Epoch 4 ")
+    tab.page.wait_for_timeout(500)
+    assert len(tab.traces("accuracy")[0]["y"]) == 4
+    fourth = train(load_graph("communities"), Config(max_epochs=4)).history[-1].gates[:, 0]
+    assert abs(tab.traces("gates")[0]["y"] - fourth).max() < 1e-3
+    assert tab.node_colours("nodes") != final
+    tab.go_to("Your graph")
+    expect(player).to_have_count(0)
+    tab.go_to("Playground")
+    expect(player).to_contain_text("Epoch 4 ")
+
+
+def test_a_clicked_node_shows_its_rings_and_the_zoom_survives(tab):
+    tab.open("?dataset=karate&layers=1&dilations=1,3").text("Test accuracy")
+    view = tab.graph("nodes")
+    view.hover()
+    tab.page.mouse.wheel(0, 100)
+    tab.page.wait_for_timeout(300)
+    zoom = view.evaluate("view => view.graphView.network.getScale()")
+    tab.click_node("nodes", "16")
+    expect(view).to_have_attribute("data-marked", "16")
+    expect(tab.page).to_have_url(re.compile("node=16"))
+    for hop, colour in zip(hops_from(load_graph("karate"), 16), tab.node_colours("nodes"), strict=True):
+        assert hop == 0 or colour == (colours.ring_colour(hop) if hop in (1, 3) else colours.FAINT)
+    tab.pick("2")
+    tab.text(result("karate", layers=1, dilations=(1, 2, 3)))
+    assert view.evaluate("view => view.graphView.network.getScale()") == zoom
+
+
+def test_a_bad_link_falls_back_with_a_notice(tab):
+    tab.open("?dataset=assets/cora.npz&layers=999&dilations=x&model=gcn&node=**nobody**")
+    tab.text(result("cora", model="gcn"))
+    for notice in ("no known data set", "layers must be", "dilations must be", "“**nobody**”"):
+        tab.text(notice)
+
+
+def test_every_model_has_a_page_with_a_formula(tab):
+    tab.open("?dataset=karate&max_epochs=3")
+    for entry in list(MODELS.values())[1:]:
+        tab.select("Model", entry.label)
+        tab.text(entry.sentence)
+        tab.text("Test accuracy")
+        if entry.label in ("GraphDRej-Gate", "Highway GCN", "JK"):
+            tab.pick("Layer" if entry.label == "JK" else "Gate")
+            expect(tab.graph("nodes")).to_contain_text("layer 3" if entry.label == "JK" else "gate 1")
+        tab.assert_healthy()
+
+
+def test_folded_settings_apply_and_a_failed_run_says_why(tab):
+    tab.open("?dataset=communities&layers=128&fixed_gate=1&max_epochs=2")
+    tab.button("More").click()
+    tab.select("Aggregate", "sum")
+    tab.text("Training diverged at epoch 1")
+
+
+def test_a_large_graph_draws_a_neighbourhood_and_says_so(tab, public_data):
+    tab.open("?dataset=minesweeper&max_epochs=2&node=5050")
+    tab.text("10,000 nodes, too many to draw")
+    expect(tab.graph("nodes")).to_have_attribute("data-marked", "5050")
+
+
+def test_offline_the_page_says_which_files_to_put_where(tab):
+    tab.open("?dataset=pubmed").text("ind.pubmed.allx")
+    tab.select("Data set", "Chain")
+    tab.text("Test accuracy")

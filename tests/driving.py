@@ -1,0 +1,142 @@
+"""A real server and a real browser, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=45_000)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
+    for _ in range(3000):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        assert process.poll() is None, "the server ended at its start"
+        time.sleep(0.02)
+    raise TimeoutError(f"nothing listens on port {port}")
+
+
+def stop(process):
+    """End a process that we started, and whatever it leaves behind."""
+    family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(10)
+    for member in (process, *family):
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+
+
+@contextmanager
+def app_server(log, command=None, cwd=ROOT, env=None):
+    """Yields the URL and the process. `command` must end in the option that takes the port."""
+    port = free_port()
+    streamlit = [sys.executable, "-m", "streamlit", "run", "app/main.py", "--server.headless=true"]
+    with Path(log).open("w") as output:
+        process = subprocess.Popen(
+            [*(command or [*streamlit, "--server.port"]), str(port)],
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        wait_for_port(port, process)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        stop(process)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """A browser tab on the app, which notes script errors and blocks outside requests."""
+
+    def __init__(self, browser, url, size=(1440, 900), scheme="light"):
+        self.url, self.problems = url, []
+        viewport = {"width": size[0], "height": size[1]}
+        self.context = browser.new_context(viewport=viewport, color_scheme=scheme)
+        self.context.set_default_timeout(45_000)
+        self.context.route(lambda to: to.startswith("http") and not to.startswith(url), self._block)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.problems.append(f"script: {error.stack}"))
+
+    def _block(self, route):
+        self.problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        return self
+
+    def go_to(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+
+    def text(self, text):
+        """Wait until the text is on the page."""
+        found = self.page.get_by_text(text).filter(visible=True).first
+        expect(found).to_be_visible()
+        return found
+
+    def button(self, name, **options):
+        return self.page.get_by_role("button", name=name, **options).filter(visible=True).first
+
+    def pick(self, text):
+        """Click an option of a segmented control, pills or a radio group."""
+        groups = self.page.locator("[data-testid=stButtonGroup], [data-testid=stRadio]")
+        groups.get_by_text(text, exact=True).first.click()
+
+    def select(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def chart(self, key):
+        return self.page.locator(f".drej-chart[data-name='{key}']:has(.main-svg)")
+
+    def traces(self, key):
+        return self.chart(key).evaluate("chart => chart.data")
+
+    def graph(self, key):
+        return self.page.locator(f".drej-graph[data-name='{key}'][data-marked]")
+
+    def node_colours(self, key):
+        return self.graph(key).evaluate("view => view.graphView.colours()")
+
+    def click_node(self, key, node_id):
+        position = self.graph(key).evaluate("(view, id) => view.graphView.pixelOf(id)", node_id)
+        self.graph(key).locator("canvas").click(position=position)
+
+    def player(self, clock):
+        return self.page.locator(f".drej-player[data-clock='{clock}']")
+
+    def assert_healthy(self):
+        assert self.problems == []
+        assert self.page.get_by_test_id("stException").count() == 0
+        assert self.page.get_by_text("Something went wrong").count() == 0
+        assert self.page.locator(".katex-error").count() == 0
