@@ -6,7 +6,7 @@ import numpy as np
 
 from drej_core.data.graph import Graph
 
-MOST_ON_A_CIRCLE = 400
+MOST_ON_A_CIRCLE = 150
 
 
 class Circles(NamedTuple):

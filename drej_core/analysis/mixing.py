@@ -12,6 +12,7 @@ from drej_core.ops.rings import ring
 
 MOST_HALVING_LAYERS = 2_000
 _DIRECTED_LIMIT_STEPS = 1_000
+_MOST_CLASSES = 8
 
 
 def mixing_matrix(
@@ -37,9 +38,10 @@ def repeated(matrix: sparse.sparray, values: np.ndarray) -> Iterator[np.ndarray]
         values = matrix @ values
 
 
-def mix(graph: Graph, values: np.ndarray, gate: float, layers: int) -> np.ndarray:
-    """(layers + 1) × n × columns, starting with `values` themselves."""
-    return np.array(list(islice(repeated(mixing_matrix(graph, gate), values), layers + 1)))
+def mix(graph: Graph, values: np.ndarray, gate: float, depths: Sequence[int]) -> np.ndarray:
+    """The values after each of `depths` layers, which must ascend."""
+    frames = islice(repeated(mixing_matrix(graph, gate), values), depths[-1] + 1)
+    return np.array([frame for depth, frame in enumerate(frames) if depth in depths])
 
 
 def mixed_limit(graph: Graph, values: np.ndarray) -> np.ndarray:
@@ -64,6 +66,12 @@ def contrast(graph: Graph, values: np.ndarray, gate: float) -> Iterator[float]:
     mixed_already = start <= 1e-12 * np.linalg.norm(weights * values)
     for left in repeated(mixing_matrix(graph, gate), gap):
         yield 0.0 if mixed_already else float(np.linalg.norm(weights * left) / start)
+
+
+def class_contrast_left(graph: Graph, layers: int) -> float:
+    """The contrast after plain averaging, if the largest classes each start with a colour."""
+    marks = graph.labels[:, None] == np.argsort(-graph.class_sizes)[:_MOST_CLASSES]
+    return next(islice(contrast(graph, marks.astype(np.float64), 1.0), layers, None))
 
 
 def layers_to_halve(graph: Graph, values: np.ndarray, gate: float) -> int | None:

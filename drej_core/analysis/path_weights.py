@@ -28,3 +28,8 @@ def path_weights(
         layer[0] += own.sum()
         weights = np.convolve(weights, layer)
     return weights
+
+
+def gate_sum(gates: np.ndarray) -> float:
+    """The sum over the layers of the mean over γ: in Eq. 8, the weight of the paths of one step."""
+    return float(gates.mean(axis=1).sum())

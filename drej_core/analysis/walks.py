@@ -42,19 +42,6 @@ def weight_overlap(
     return np.array([np.minimum(*both.T).sum() for both in _walk(graph, starts, config, gate)])
 
 
-def field_overlap(first: np.ndarray, second: np.ndarray, layers: int) -> np.ndarray:
-    """After 0 to `layers` layers: nodes in both fields ÷ nodes in either.
-
-    `first` and `second` come from `field_by_layer`.
-    """
-
-    def size(field: np.ndarray) -> np.ndarray:
-        return np.bincount(field[field >= 0], minlength=layers + 1)[: layers + 1].cumsum()
-
-    both = size(np.maximum(first, second)[(first >= 0) & (second >= 0)])
-    return both / (size(first) + size(second) - both)
-
-
 def by_distance(hops: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The share of `weights` at distance 0, 1, 2, …; what has no path is left out of the list."""
     linked = hops >= 0

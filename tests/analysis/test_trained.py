@@ -127,6 +127,6 @@ def test_depth_is_not_blamed_where_there_is_nothing_to_learn():
 
 
 def test_what_needs_no_network_loads_no_torch():
-    modules = "diagnosis, mixing, path_weights, picks, profile, projection, smoothness, walks"
+    modules = "circles, diagnosis, mixing, path_weights, picks, projection, reach, walks"
     code = f"import sys; from drej_core.analysis import {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drej_core import Config, InputError, load_graph
-from drej_core.analysis import mixing, walks
-from drej_core.analysis.path_weights import path_weights
+from drej_core.analysis import mixing, reach, walks
+from drej_core.analysis.field import field_by_layer
+from drej_core.analysis.path_weights import gate_sum, path_weights
 from drej_core.data.graph import build_graph
 
 gates = st.floats(0.01, 1)
@@ -28,7 +29,7 @@ def literal_layer(graph, h, layer_gates, dilations, holds_scale=True):
 @given(graphs, gates)
 def test_mixing_is_the_literal_layer(graph, gate):
     h = graph.features
-    for frame in mixing.mix(graph, h, gate, 3):
+    for frame in mixing.mix(graph, h, gate, range(4)):
         np.testing.assert_allclose(frame, h, atol=1e-12)
         h = literal_layer(graph, h, [gate], [1])
 
@@ -60,6 +61,7 @@ def test_the_chain_ends_in_the_colour_of_its_first_node():
 def test_path_weights_are_equation_8(a, b, c):
     expected = [1, a + b + c, a * b + a * c + b * c, a * b * c]
     np.testing.assert_allclose(path_weights([[a], [b], [c]]), expected)
+    assert gate_sum(np.array([[a], [b], [c]])) == pytest.approx(expected[1])
 
 
 @given(rate_sets, st.integers(1, 3), st.booleans(), st.integers(0, 99))
@@ -94,8 +96,23 @@ def test_sources_and_overlaps_match_dense_layers(graph, gate, dilations):
     reached = np.array(steps) > 0
     first, second = (np.where(reached[-1, v], reached[:, v].argmax(axis=0), -1) for v in (0, 1))
     jaccard = [(step[0] & step[1]).sum() / (step[0] | step[1]).sum() for step in reached]
-    np.testing.assert_allclose(walks.field_overlap(first, second, 3), jaccard)
-    np.testing.assert_allclose(walks.field_overlap(first, second, 1), jaccard[:2])
+    np.testing.assert_allclose(reach.field_overlap(first, second, 3), jaccard)
+    np.testing.assert_allclose(reach.field_overlap(first, second, 1), jaccard[:2])
+
+
+@pytest.mark.parametrize(
+    ("dilations", "layers", "skipped"),
+    [((1, 2), 2, []), ((2,), 2, [1, 3]), ((1, 3), 1, [2]), ((1, 3), 2, [5])],
+)
+def test_holes_on_a_path(dilations, layers, skipped):
+    path = build_graph("path", [(i, i + 1) for i in range(9)], np.zeros(10))
+    field = field_by_layer(path, 0, Config(dilations=dilations))
+    assert np.flatnonzero(reach.holes(field, np.arange(10), layers)).tolist() == skipped
+
+
+def test_cora_mixes_far_more_slowly_than_communities():
+    left = [mixing.class_contrast_left(load_graph(name), 64) for name in ("cora", "communities")]
+    assert left[0] > 0.2 and left[1] < 0.01
 
 
 def test_weights_by_distance():

@@ -1,0 +1,99 @@
+"""The real influence on a node (Eq. 4), with RM on and off, beside the random walk's limit."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.field import beyond_field, hops_from
+from drej_core.analysis.layout import drawing
+from drej_core.analysis.walks import (
+    by_distance,
+    mean_distance,
+    shared_weight,
+    stationary_distribution,
+)
+from drej_core.data.graph import Graph, counted
+from drej_core.training.config import Config
+from ui import colours
+from ui.chart import chart, line, percent_axis
+from ui.graph_view import graph_view
+from ui.live import finished
+from ui.paint import Paint, Swatch
+from ui.smoothing.measured import influence_on
+from ui.smoothing.parts import count_axis
+from ui.visitor import visitor
+
+_STEPS = (0.0001, 0.001, 0.01, 0.03, 0.1)
+
+
+def influence_section(
+    graph: Graph,
+    config: Config,
+    node: int,
+    key: str,
+    on_click: Callable[[int], None] | None = None,
+    height: int = 420,
+) -> None:
+    sides = {"RM on": config.but(rejection=True), "RM off": config.but(rejection=False)}
+    if not config.reads("rejection"):
+        sides = {"MLP": config}
+    jobs = {name: visitor().watch(f"{key}-{name}", graph, it) for name, it in sides.items()}
+    if not finished(*jobs.values()):
+        return
+    found = {name: influence_on(job, node) for name, job in jobs.items()}
+    hops, limit = hops_from(graph, node), stationary_distribution(graph, node)
+    spread = {name: by_distance(hops, it.scores) for name, it in found.items()}
+    walk = by_distance(hops, limit)
+    st.markdown(_sentence(spread, walk))
+
+    drawn = drawing(graph, node)
+    *columns, last = st.columns(len(sides) + 1)
+    for column, (name, (scores, sampled)) in zip(columns, found.items(), strict=True):
+        with column:
+            paint = _by_share(scores[drawn.nodes] / (scores.sum() or 1))
+            view = f"{key}-{name.split()[-1].lower()}"
+            graph_view(view, graph, drawn, paint, height=height, marked=[node], on_click=on_click)
+            st.caption(
+                f"**{name}:** the influence comes from {counted((scores > 0).sum(), 'node')}"
+                f", and {shared_weight(scores, limit):.0%} of it lies where the walk ends up."
+                + " It is estimated from a sample of the state's dimensions."
+                * sampled
+            )
+    with last:
+        colour = colours.model_colour(config.model)
+        traces = [
+            line(name, np.arange(len(shares)), shares, colour, dash, mode="lines+markers")
+            for (name, shares), dash in zip(spread.items(), ("solid", "dash"), strict=False)
+        ]
+        traces.append(line("endless random walk", np.arange(len(walk)), walk, colours.GREY, "dot"))
+        farthest = max(np.flatnonzero(it > 1e-3).max(initial=1) for it in (*spread.values(), walk))
+        x = count_axis("Distance", 0, int(farthest))
+        y = percent_axis("Share of the influence", rangemode="tozero")
+        chart(f"{key}-distance", traces, x=x, y=y, height=height)
+        st.caption(
+            "The dotted line is the walk's stationary distribution, which is the same from every "
+            f"start in a component: a network that nears it has lost sight of the node. "
+            f"{beyond_field(config) or ''}"
+        )
+
+
+def _sentence(spread: dict[str, np.ndarray], walk: np.ndarray) -> str:
+    def describe(name: str, shares: np.ndarray) -> str:
+        if not shares.any():
+            return f"{name}, **nowhere** (no gradient gets through)"
+        return f"{name}, **{mean_distance(shares):.1f} hops** away ({shares[0]:.0%} from the node)"
+
+    return (
+        "Influence is how far a change in a node's features moves the marked node's final state. "
+        f"See where it comes from on average: {'; '.join(describe(*it) for it in spread.items())}. "
+        f"An endless random walk would end {mean_distance(walk):.1f} hops away."
+    )
+
+
+def _by_share(shares: np.ndarray) -> Paint:
+    names = [f"under {100 * _STEPS[0]:g}%", *(f"from {100 * step:g}%" for step in _STEPS)]
+    shades = colours.ramp(len(names), ("#F5D76E", colours.ORANGE, colours.RED, "#B0176B"))
+    swatches = [Swatch(colours.FAINT, "none", 0.6)]
+    swatches += [Swatch(shades[k], name, 0.7 + 0.2 * k) for k, name in enumerate(names)]
+    return Paint(swatches, np.where(shares > 0, np.digitize(shares, _STEPS) + 1, 0))
