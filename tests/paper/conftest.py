@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from drej_core.experiments.paper import plan
+from drej_core import Config
+from drej_core.experiments.paper import plan, rerun
 from drej_core.experiments.paper.results import Results, Scores
 
 
@@ -28,3 +29,13 @@ def made_up():
         return Results(measured, 6, "drej reproduce")
 
     return make
+
+
+@pytest.fixture
+def small(monkeypatch):
+    """The karate club in Cora's place, and two epochs a run."""
+    real = rerun.load_named
+    monkeypatch.setattr(
+        rerun, "load_named", lambda name, *rest: real(name.replace("cora", "karate"), *rest)
+    )
+    monkeypatch.setattr(plan, "Config", lambda **settings: Config(max_epochs=2, **settings))

@@ -1,13 +1,11 @@
-"""The command, on the karate club in Cora's place and for two epochs, so that it is quick."""
-
 import json
 
 import pytest
 
-from drej_core import Config, load_graph, train
+from drej_core import load_graph, train
 from drej_core.cli import main
 from drej_core.data import downloads
-from drej_core.experiments.paper import plan, report, rerun
+from drej_core.experiments.paper import report, rerun
 from drej_core.experiments.paper.results import from_json
 
 QUICK = ["reproduce", "--seeds", "2", "--max-layers", "2", "--workers", "1"]
@@ -25,15 +23,6 @@ def requested(monkeypatch, tmp_path):
     monkeypatch.setenv("DREJ_DATA", str(tmp_path))
     monkeypatch.setattr(downloads, "_download", refuse)
     return names
-
-
-@pytest.fixture
-def small(monkeypatch):
-    real = rerun.load_named
-    monkeypatch.setattr(
-        rerun, "load_named", lambda name, *rest: real(name.replace("cora", "karate"), *rest)
-    )
-    monkeypatch.setattr(plan, "Config", lambda **settings: Config(max_epochs=2, **settings))
 
 
 def test_it_trains_writes_and_resumes_and_one_data_set_failing_loses_no_other(

@@ -35,7 +35,7 @@ def test_table_3_gives_the_test_score_of_the_validation_winner(made_up):
     rows = next(table for table in tables(results) if table.number == 3).blocks["Cora"]
     columns = report.block_columns(rows)
     assert columns["printed"][-1] == "83.39 (3, {1,2})"
-    assert columns["`stable`"][-1].endswith("(4, {1,2,3})")
+    assert columns["ours, `stable`"][-1].endswith("(4, {1,2,3})")
     assert rows[-1].ours["stable"].interval.mean == pytest.approx(0.6, abs=0.03)
 
 

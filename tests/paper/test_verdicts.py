@@ -65,11 +65,11 @@ def by_depth(mlp_loss, loss, loss_with_rm):
 @pytest.mark.parametrize(
     ("losses", "outcome", "words"),
     [
-        ((0, 0.2, 0), Outcome.HOLDS, "RM clearly helps GCN, GraphSAGE, GAT, GraphDRej and MADReg"),
+        ((0, 0.2, 0), Outcome.HOLDS, "RM clearly helps GCN"),
         ((0, 0.2, 0.2), Outcome.CLOSE, "RM clearly helps none"),
         ((0, 0.2, 0.3), Outcome.FAILS, "clearly harms GCN"),
-        ((0, 0, 0), Outcome.CLOSE, "little to rescue"),
-        ((0.03, 0.03, 0), Outcome.CLOSE, "little to rescue"),
+        ((0, 0, 0), Outcome.CLOSE, "no model clearly loses more"),
+        ((0.03, 0.03, 0), Outcome.CLOSE, "no model clearly loses more"),
         ((0.3, 0.4, 0), Outcome.FAILS, "fail to train"),
     ],
 )
@@ -77,6 +77,16 @@ def test_q2_asks_the_mlp_what_depth_alone_costs(made_up, losses, outcome, words)
     found = verdict(made_up(by_depth(*losses)), "Q2")
     assert found.outcome == outcome
     assert words in found.reason
+
+
+@pytest.mark.parametrize(
+    ("models", "outcome"),
+    [(("gcn", "gat"), Outcome.CLOSE), (("gcn", "gat", "sage"), Outcome.HOLDS)],
+)
+def test_q2_needs_most_models_to_over_smooth(made_up, models, outcome):
+    rescued = by_depth(0, 0.2, 0)
+    results = made_up(lambda config: rescued(config) if config.model in models else 0.8)
+    assert verdict(results, "Q2").outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -99,7 +109,7 @@ def test_intervals_are_paired_t_intervals_shared_among_the_comparisons(made_up):
         for rates in [(1,), (1, 2)]
     )
     expected = stats.ttest_rel(two, one).confidence_interval(1 - 0.05 / 4)
-    gap = verdict(results, "Q3").gaps["GraphDRej-2 − GraphDRej-1"]
+    gap = verdict(results, "Q3").gaps["γ={1,2} at 2 layers against γ={1} at 2 layers"]
     assert (gap.low, gap.high) == pytest.approx(expected)
 
 

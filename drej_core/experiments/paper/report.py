@@ -27,7 +27,8 @@ def block_columns(rows: Sequence[Row]) -> dict[str, list[str]]:
     if not any(any(row.ours.values()) for row in rows):
         return columns | {"ours": [str(Outcome.UNMEASURED)] * len(rows)}
     for recipe in plan.RECIPES:
-        columns[f"`{recipe}`"] = [_figure(r.ours[recipe], bool(r.printed_choice)) for r in rows]
+        figures = [_figure(row.ours[recipe], bool(row.printed_choice)) for row in rows]
+        columns[f"ours, `{recipe}`"] = figures
     return columns
 
 

@@ -72,7 +72,8 @@ class Rerun:
 
     def cancel(self) -> None:
         for sweep in self.sweeps.values():
-            sweep.cancel()
+            if not sweep.done:
+                sweep.cancel()
 
     def wait(self, progress: Callable[["Rerun"], None] = lambda _: None) -> Self:
         try:

@@ -14,6 +14,7 @@ from drej_core.experiments.paper.plan import Plan
 from drej_core.experiments.paper.results import Results, Scores
 from drej_core.experiments.statistics import Interval, mean_interval
 from drej_core.models.catalogue import MODELS
+from drej_core.settings import as_text
 
 CLAIMS = {
     "Q1": "GraphDRej beats every baseline, at two layers and at each one's best depth.",
@@ -87,8 +88,8 @@ def _wins_all(differences: dict[str, Differences]) -> _Finding:
     total = len(differences)
     outcome = Outcome.FAILS if losses else Outcome.HOLDS if wins == total else Outcome.CLOSE
     reason = (
-        f"Of {total} comparisons, {wins or 'none'} clearly went the paper's way and "
-        f"{len(losses) or 'none'} clearly against it. "
+        f"Of {total} comparisons, {wins or 'none'} clearly go{'es' * (wins < 2)} the paper's "
+        f"way and {len(losses) or 'none'} clearly against it. "
         f"The least favourable is {worst}: {points(gaps[worst], '+')} points."
     )
     return outcome, reason, gaps
@@ -98,11 +99,11 @@ def _against_baselines(results: Results, its: Plan) -> _Finding:
     settings = {"two layers": its.two_layers, "best depths": its.any_depth}
     return _wins_all(
         {
-            f"GraphDRej − {MODELS[model].label} on {dataset.capitalize()} at {setting}": _minus(
-                results.best(dataset, pick("graphdrej")), results.best(dataset, pick(model))
+            f"GraphDRej against {MODELS[model].label} on {name.capitalize()} at {depth}": _minus(
+                results.best(name, pick("graphdrej")), results.best(name, pick(model))
             )
-            for dataset in results.datasets
-            for setting, pick in settings.items()
+            for name in results.datasets
+            for depth, pick in settings.items()
             for model in plan.BASELINES
         }
     )
@@ -110,7 +111,10 @@ def _against_baselines(results: Results, its: Plan) -> _Finding:
 
 def _kernels(results: Results, its: Plan) -> _Finding:
     scores = {name: results.best("cora", its.variant(name)) for name in plan.VARIANTS}
-    return _wins_all({f"{a} − {b}": _minus(scores[a], scores[b]) for a, b in SAID_TO_WIN})
+    words = {name: f"γ={{{as_text(r)}}} at {k} layers" for name, (k, r) in plan.VARIANTS.items()}
+    return _wins_all(
+        {f"{words[a]} against {words[b]}": _minus(scores[a], scores[b]) for a, b in SAID_TO_WIN}
+    )
 
 
 def _rejection(results: Results, its: Plan) -> _Finding:
@@ -137,36 +141,33 @@ def _rejection(results: Results, its: Plan) -> _Finding:
         differences[gain[label]] = _minus(deepest(model, True), deepest(model, False))
     gaps = _intervals(differences)
 
-    unknown = Interval(0.0, math.inf)
-    gains = {label: gaps.get(name, unknown) for label, name in gain.items()}
-    helped = [label for label, gap in gains.items() if gap.low > 0]
-    smoothed = [label for label, name in excess.items() if gaps.get(name, unknown).low > 0]
-    harmed = [label for label in smoothed if gains[label].high < 0]
-    effect = f"RM clearly helps {_listed(helped) or f'none of the {len(gains)} models'}"
-    if harmed:
-        effect += f" and clearly harms {_listed(harmed)}"
+    def clearly(names: dict[str, str], sign: int) -> dict[str, Interval]:
+        found = {label: gaps[name] for label, name in names.items() if name in gaps}
+        return {label: gap for label, gap in found.items() if sign * gap.mean > gap.margin}
 
-    if gaps[control_name].low > COLLAPSE:
-        reason = (
-            f"An MLP, which has no edges to smooth over, loses {points(gaps[control_name])} points "
-            f"by {deep}, so what is lost here cannot be put down to smoothing: deep networks fail "
-            f"to train. At that depth {effect}."
-        )
-        return Outcome.FAILS, reason, gaps
-    if not smoothed:
-        reason = (
-            f"By {deep} no model clearly loses more than an MLP, which has no edges to smooth "
-            f"over, so there is little to rescue yet. At that depth {effect}."
-        )
-        return Outcome.CLOSE, reason, gaps
-    rescued = set(smoothed) <= set(helped) and len(gaps) == len(differences)
-    outcome = Outcome.FAILS if harmed else Outcome.HOLDS if rescued else Outcome.CLOSE
-    reason = (
-        f"Going to {deep} clearly costs {_listed(smoothed)} more than it costs an MLP, which has "
-        f"no edges to smooth over. At that depth {effect}."
+    smoothed, helped, harmed = clearly(excess, 1), clearly(gain, 1), clearly(gain, -1)
+    effect = (
+        f"At that depth RM clearly helps {_listed(helped) or f'none of the {len(gain)} models'}"
     )
-    return outcome, reason, gaps
+    effect += f" and clearly harms {_listed(harmed)}." if harmed else "."
+    if gaps[control_name].low > COLLAPSE:
+        cause = (
+            f"An MLP, which has no edges to smooth over, loses {points(gaps[control_name])} points "
+            f"by {deep}: deep networks fail to train, so the loss cannot be put down to smoothing."
+        )
+        return Outcome.FAILS, f"{cause} {effect}", gaps
+
+    cause = (
+        f"By {deep}, {_listed(smoothed) or 'no model'} clearly lose{'s' * (len(smoothed) < 2)} "
+        "more points than an MLP, which has no edges to smooth over."
+    )
+    # The paper says that most of these models fail, and that RM rescues all that do.
+    holds = len(smoothed) > len(SAID_TO_FAIL) / 2 and smoothed.keys() <= helped.keys()
+    refuted = smoothed.keys() & harmed.keys()
+    outcome = Outcome.FAILS if refuted else Outcome.HOLDS if holds else Outcome.CLOSE
+    return outcome, f"{cause} {effect}", gaps
 
 
-def _listed(names: list[str]) -> str:
+def _listed(gaps: dict[str, Interval]) -> str:
+    names = [f"{label} ({points(gap)})" for label, gap in gaps.items()]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
