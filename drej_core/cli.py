@@ -7,17 +7,13 @@ from importlib import import_module
 from typing import NoReturn
 
 from drej_core.errors import InputError
-from drej_core.settings import as_text
+from drej_core.settings import as_text, option_name
 from drej_core.training.config import SETTINGS
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See {self.prog} --help.")
-
-
-def option_name(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
 
 
 def _graph_options(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +23,9 @@ def _graph_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--nodes", metavar="FILE", help="a table of nodes, labels and features")
     for role in ("source", "target", "id", "label"):
         group.add_argument(f"--{role}-column", metavar="C", help="guessed if not given")
-    group.add_argument("--feature-columns", metavar="C", nargs="*", help="guessed if not given")
+    group.add_argument(
+        "--feature-columns", metavar="C", nargs="*", action="extend", help="guessed if not given"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -67,7 +65,9 @@ def build_parser() -> argparse.ArgumentParser:
     _graph_options(train)
     _run_options(train, "run")
     _repeat_options(train, seeds=1)
-    train.add_argument("--predictions", metavar="FILE", help="write the first run's, as CSV")
+    train.add_argument(
+        "--predictions", metavar="FILE", help="write the first run's (.csv or .xlsx)"
+    )
     train.add_argument("--save", metavar="FILE", help="write the first run, with its weights")
 
     inspect = commands.add_parser("inspect", help="report on a graph and its rings")

@@ -71,3 +71,7 @@ def setting(default: Any, label: str, help: str, kind: type | None = None, **bou
 def as_text(value: Any) -> str:
     """A setting's value as the command line and the URL spell it."""
     return ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+
+
+def option_name(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -24,7 +24,8 @@ def package_folder(name: str) -> Path:
 # and pyvis ship, so the browser fetches each once, and nothing comes from the internet.
 v1.declare_component("js", _HERE / "js")
 v1.declare_component("plotly", package_folder("plotly") / "package_data")
-v1.declare_component("vis", package_folder("pyvis") / "lib" / "vis-9.1.2")
+VIS_FOLDER = package_folder("pyvis") / "lib" / "vis-9.1.2"
+v1.declare_component("vis", VIS_FOLDER)
 
 _LOADER = f"""
 export default function (component) {{

@@ -92,7 +92,8 @@ def _dataset(me: Visitor) -> None:
 
 def _model(me: Visitor) -> None:
     entry = MODELS[me.config.model]
-    keywords = _setting(me, "model") | {"help": f"{entry.sentence} ({entry.reference})"}
+    keywords = _setting(me, "model")
+    keywords["help"] = f"{entry.sentence} ({entry.reference})"
     st.selectbox(options=MODELS, format_func=lambda name: MODELS[name].label, width=170, **keywords)
 
 
@@ -132,7 +133,8 @@ def _more(me: Visitor, main_not_shown: Sequence[str], hidden: Sequence[str]) -> 
     names = [n for n in SETTINGS if me.config.reads(n) and n not in in_bar and n not in hidden]
     with st.container(horizontal=True, width=560):
         for name in names:
-            spec, keywords = SETTINGS[name], _setting(me, name, "more") | {"width": 170}
+            spec, keywords = SETTINGS[name], _setting(me, name, "more")
+            keywords["width"] = 170
             if spec.kind is str:
                 st.selectbox(options=spec.choices, **keywords)
             elif spec.kind is bool:

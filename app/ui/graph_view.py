@@ -29,7 +29,6 @@ def graph_view(
         (np.flatnonzero(after != before), after[after != before])
         for before, after in itertools.pairwise([frames[0], *frames])
     ]
-    legend = paint.legend or [swatch for swatch in paint.swatches if swatch.meaning]
     data = {
         "shape": f"{graph.fingerprint}-{hash(drawn.positions.tobytes())}",
         "positions": (1000 * drawn.positions).round().astype(int).ravel(),
@@ -39,7 +38,7 @@ def graph_view(
         "labels": graph.labels[drawn.nodes],
         "classNames": graph.class_names,
         "swatches": [vars(swatch) for swatch in paint.swatches],
-        "legend": [vars(swatch) for swatch in legend],
+        "legend": [vars(swatch) for swatch in paint.key],
         "index": frames[0],
         "changes": changes,
         "marked": np.flatnonzero(np.isin(drawn.nodes, marked)),

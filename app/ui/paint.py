@@ -25,6 +25,17 @@ class Paint:
     legend: Sequence[Swatch] | None = None  # by default, the swatches that have a meaning
     changes: Sequence[tuple[np.ndarray, np.ndarray]] = ()  # or frames as (places, new swatches)
 
+    @property
+    def key(self) -> Sequence[Swatch]:
+        return self.legend or [swatch for swatch in self.swatches if swatch.meaning]
+
+    @property
+    def last_frame(self) -> list[Swatch]:
+        index = np.atleast_2d(self.index)[-1].copy()
+        for places, swatches in self.changes:
+            index[places] = swatches
+        return [self.swatches[k] for k in index]
+
 
 def class_swatches(graph: Graph) -> list[Swatch]:
     return [Swatch(colours.class_colour(k), name) for k, name in enumerate(graph.class_names)]

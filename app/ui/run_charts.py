@@ -28,13 +28,18 @@ class Shown:
 
 
 def accuracy_chart(
-    key: str, runs: Sequence[Shown], baseline: float, height: int, clock: str | None = None
+    key: str,
+    runs: Sequence[Shown],
+    baseline: float,
+    height: int,
+    clock: str | None = None,
+    tell_test: bool = True,
 ) -> None:
     """The first run is the main one, which follows the clock and has its training curve too."""
     traces = [*_curves(runs, "accuracy"), level("largest class", _epoch_range(runs), baseline)]
     if (summary := runs[0].summary) is not None:
         late = summary.best_epoch > 0.55 * _epoch_range(runs)[1]
-        text = f"chosen: test {summary.test_accuracy:.1%}"
+        text = f"chosen: test {summary.test_accuracy:.1%}" if tell_test else "chosen"
         traces.append(
             _chosen(summary, summary.val_accuracy)
             | {"mode": "markers+text", "text": [text]}

@@ -11,6 +11,7 @@ from drej_core.data.loading import load_named
 from drej_core.errors import InputError
 from drej_core.experiments.job import Job
 from drej_core.experiments.pool import shared_pool
+from drej_core.experiments.snippets import Source
 from drej_core.experiments.sweeps import Sweep
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
@@ -24,6 +25,7 @@ MOST_PINS = 5
 class Visitor:
     dataset: str = "cora"  # a name in DATASETS, or OWN_GRAPH
     own_graph: Graph | None = None
+    own_source: Source = field(default_factory=dict)
     # Kept apart from the Config, so that γ survives a visit to a model that does not read it.
     settings: dict[str, Any] = field(default_factory=dict)
     node_id: str | None = None
@@ -44,6 +46,11 @@ class Visitor:
         return _named_graph(self.dataset)
 
     @property
+    def source(self) -> Source:
+        """How a script would load the graph."""
+        return self.own_source if self.dataset == OWN_GRAPH else {"source": self.dataset}
+
+    @property
     def node(self) -> int | None:
         return None if self.node_id is None else self.graph.index_of.get(self.node_id)
 
@@ -53,13 +60,15 @@ class Visitor:
     def choose_dataset(self, dataset: str) -> None:
         self.dataset, self.node_id = dataset, None
 
-    def use_graph(self, graph: Graph) -> None:
-        self.own_graph = graph
+    def use_graph(self, graph: Graph, source: Source) -> None:
+        self.own_graph, self.own_source = graph, source
         self.choose_dataset(OWN_GRAPH)
 
     def change(self, **changes: Any) -> None:
         """A new model starts with its own default for RM. A bad change leaves a notice instead."""
-        settings = self.settings | ({"rejection": None} if "model" in changes else {}) | changes
+        settings: dict[str, Any] = (
+            self.settings | ({"rejection": None} if "model" in changes else {}) | changes
+        )
         try:
             Config(**settings)
         except InputError as error:

@@ -12,7 +12,7 @@ from drej_core.experiments.sweeps import Sweep
 
 
 def run(options: Namespace) -> None:
-    configs = grid(**common.given_settings(options))
+    configs = grid(None, **common.given_settings(options))
     limits.check_seeds(options.seeds)
     common.check_writable(options.csv)
     graph = common.chosen_graph(options)
@@ -24,9 +24,9 @@ def run(options: Namespace) -> None:
     if verdict is None:
         raise InputError(f"Every cell failed. {sweep.cells[0].error}")
     if options.csv:
-        from drej_core.experiments.exports import sweep_csv  # loads pandas
+        from drej_core.experiments.exports import as_csv, sweep_table  # loads pandas
 
-        Path(options.csv).write_bytes(sweep_csv(sweep))
+        Path(options.csv).write_bytes(as_csv(sweep_table(sweep)))
 
     close = verdict.close
     if options.json:

@@ -6,16 +6,16 @@ from pathlib import Path
 from statistics import fmean
 
 from drej_core import limits
-from drej_core.cli import option_name
 from drej_core.commands import common
 from drej_core.data.graph import Graph
 from drej_core.data.splits import largest_class_share
 from drej_core.errors import InputError
 from drej_core.experiments.pool import Pool
 from drej_core.experiments.statistics import mean_interval
+from drej_core.settings import option_name
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
-from drej_core.training.run import Run
+from drej_core.training.run import Run, RunSummary
 from drej_core.training.storage import save_run
 
 
@@ -34,7 +34,7 @@ def run(options: Namespace) -> None:
     in_process = options.cluster is None and (
         options.workers == 1 or (options.workers is None and options.seeds == 1)
     )
-    runs = []
+    runs: list[RunSummary] = []
     for result in _here(graph, configs) if in_process else _on_workers(graph, configs, options):
         if not runs:
             _write(graph, result, options)
@@ -98,6 +98,8 @@ def _write(graph: Graph, result: Run, options: Namespace) -> None:
     if options.save:
         save_run(result, options.save)
     if options.predictions:
-        from drej_core.experiments.exports import predictions_csv  # loads pandas
+        from drej_core.experiments.exports import as_csv, as_xlsx, predictions_table  # loads pandas
 
-        Path(options.predictions).write_bytes(predictions_csv(graph, result))
+        path = Path(options.predictions)
+        encode = as_xlsx if path.suffix.lower() == ".xlsx" else as_csv
+        path.write_bytes(encode(predictions_table(graph, result)))

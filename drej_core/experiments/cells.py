@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from drej_core import limits
+from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.experiments.statistics import Interval, gaps_to_best
+from drej_core.training.budget import epoch_work
 from drej_core.training.config import SETTINGS, Config
 from drej_core.training.run import RunSummary
 
@@ -63,6 +65,7 @@ def grid(base: Config | None = None, **axes: Sequence[Any]) -> list[Config]:
 class Verdict:
     """On validation accuracy alone."""
 
+    graph: Graph
     winner: Cell
     gaps: dict[Cell, Interval]  # how far each cell with results lies behind the winner
 
@@ -77,18 +80,22 @@ class Verdict:
 
     @property
     def recommended(self) -> Cell:
-        """The close cell that trains quickest, among those tried on as many seeds as the winner."""
+        """The close cell that is cheapest to train, among those tried on as many seeds as the winner."""
         tried = [cell for cell in self.close if len(cell.runs) >= len(self.winner.runs)]
-        return min(tried or [self.winner], key=lambda cell: cell.train_seconds or math.inf)
+        return min(
+            tried or [self.winner],
+            key=lambda cell: (epoch_work(self.graph, cell.config), self.gaps[cell].mean),
+        )
 
 
 def judge(
-    cells: Sequence[Cell], resolution: float = 0.0, looks: int = 1, seeds: int | None = None
+    graph: Graph, cells: Sequence[Cell], looks: int = 1, seeds: int | None = None
 ) -> Verdict | None:
     """From each cell's first `seeds` runs. None until some cell has a result."""
     scores = {cell: [run.val_accuracy for run in cell.runs[:seeds]] for cell in cells}
     usable = [cell for cell in cells if scores[cell] and not cell.error]
     if not usable:
         return None
+    resolution = 1 / (0.4 * len(graph.labelled))  # one validation node
     best, gaps = gaps_to_best([scores[cell] for cell in usable], resolution, looks)
-    return Verdict(usable[best], dict(zip(usable, gaps, strict=True)))
+    return Verdict(graph, usable[best], dict(zip(usable, gaps, strict=True)))

@@ -37,12 +37,12 @@ class Sweep:
         owner: Hashable = None,
     ) -> None:
         limits.check_seeds(seeds)
+        split_nodes(graph, 0)  # refuses a graph that cannot be trained on
         self.graph, self.seeds, self.race = graph, seeds, race
         self.cells = [Cell(config) for config in dict.fromkeys(configs)]
         self.trained = self.reused = 0
         self.cancelled = False
         self.store = store or Store()
-        self._resolution = 1 / len(split_nodes(graph, 0).val)
         self._reuse, self._pool, self._owner = reuse, pool, owner or object()
         self._alive = self.cells
         self._began = time.monotonic()
@@ -93,7 +93,7 @@ class Sweep:
         """On the seeds that every cell still in the running has finished."""
         complete = min((len(cell.runs) for cell in self._alive if not cell.error), default=0)
         looks = max(1, self.seeds - 1) if self.race else 1
-        return judge(self.cells, self._resolution, looks, seeds=max(complete, 1))
+        return judge(self.graph, self.cells, looks, seeds=max(complete, 1))
 
     @property
     def best(self) -> Config | None:

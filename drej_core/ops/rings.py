@@ -30,7 +30,7 @@ def ring(graph: Graph, distance: int, max_size: int | None = None) -> sparse.csr
         return graph.adjacency
     check_ring_budget(graph, distance)
     blocks, visited = [], 0
-    for block, within in _search(graph.adjacency, np.arange(graph.num_nodes), distance):
+    for block, within in search_rings(graph.adjacency, np.arange(graph.num_nodes), distance):
         blocks.append(block)
         visited += within
         if visited > 2 * limits.MAX_RING_PAIRS:  # the sample missed a rare, huge ring
@@ -58,7 +58,7 @@ def _too_large(distance: int, pairs: int) -> InputError:
     )
 
 
-def _search(
+def search_rings(
     adjacency: sparse.csr_array, nodes: np.ndarray, distance: int
 ) -> Iterator[tuple[sparse.csr_array, int]]:
     """Breadth-first search from many nodes at once, in blocks of rows that fit in memory.
@@ -91,7 +91,7 @@ def _search(
 def _estimate(adjacency: sparse.csr_array, nodes: np.ndarray, distance: int) -> RingEstimate:
     sample = np.random.default_rng(0).permutation(nodes)[:_SAMPLE_NODES]
     rows, totals = 0, np.zeros(3)
-    for block, within in _search(adjacency, sample, distance):
+    for block, within in search_rings(adjacency, sample, distance):
         rows += block.shape[0]
         totals += block.nnz, (np.diff(block.indptr) == 0).sum(), within
         if totals[2] > _BLOCK_PAIRS:  # rings this large need few samples
@@ -124,7 +124,7 @@ def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
     while searched < n and (
         _estimate(adjacency, short, distance).pairs_within > max(visited, _BLOCK_PAIRS)
     ):
-        for block, within in _search(
+        for block, within in search_rings(
             outward, np.arange(n)[searched : 2 * searched + size], distance
         ):
             members, owners = block.nonzero()
@@ -137,7 +137,7 @@ def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
 
     full = np.setdiff1d(np.arange(n), short)
     blocks = [kept[full]]
-    for block, within in _search(adjacency, short, distance):
+    for block, within in search_rings(adjacency, short, distance):
         blocks.append(_first(block, size))
         spend(within, sum(part.nnz for part in blocks))
     rows = order[np.concatenate([full, short])]

@@ -1,10 +1,23 @@
-"""Refuse a run that cannot fit, before any of it is built. Imports no torch."""
+"""What a run will cost, before any of it is built. Imports no torch."""
 
 from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
-from drej_core.ops.rings import check_ring_budget
+from drej_core.ops.rings import check_ring_budget, estimate_ring
 from drej_core.training.config import Config
+
+_PAIRS_PER_NODE = 10  # a kernel's dense work on one node costs about as much as this many pairs
+
+
+def kernel_work(graph: Graph, pairs: int) -> int:
+    return pairs + _PAIRS_PER_NODE * graph.num_nodes
+
+
+def epoch_work(graph: Graph, config: Config) -> int:
+    """Ranks configs by cost. Unlike a timing, it is the same on every machine and every day."""
+    most = graph.num_nodes * (config.max_ring_size or graph.num_nodes)
+    rings = [min(estimate_ring(graph, rate).pairs, most) for rate in config.dilations]
+    return config.layers * config.hidden * sum(kernel_work(graph, pairs) for pairs in rings)
 
 
 def training_bytes(graph: Graph, config: Config) -> int:

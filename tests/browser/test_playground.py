@@ -32,7 +32,9 @@ def test_controls_retrain_and_the_link_reproduces_the_scene(tab):
     flipped = result("communities", layers=4, dilations=(1, 2, 3), rejection=False)
     tab.text(flipped)
     tab.text("A: GraphDRej, 4 layers, γ={1,2,3}, RM on")
-    expect(tab.chart("accuracy").locator(".legendtext").get_by_text("A", exact=True)).to_be_visible()
+    expect(
+        tab.chart("accuracy").locator(".legendtext").get_by_text("A", exact=True)
+    ).to_be_visible()
     expect(tab.page).to_have_url(re.compile("layers=4&dilations=1%2C2%2C3&rejection=false"))
     tab.page.reload()
     tab.text(flipped)
@@ -76,7 +78,9 @@ def test_a_clicked_node_shows_its_rings_and_the_zoom_survives(tab):
     tab.click_node("nodes", "16")
     expect(view).to_have_attribute("data-marked", "16")
     expect(tab.page).to_have_url(re.compile("node=16"))
-    for hop, colour in zip(hops_from(load_graph("karate"), 16), tab.node_colours("nodes"), strict=True):
+    for hop, colour in zip(
+        hops_from(load_graph("karate"), 16), tab.node_colours("nodes"), strict=True
+    ):
         assert hop == 0 or colour == (colours.ring_colour(hop) if hop in (1, 3) else colours.FAINT)
     tab.pick("2")
     tab.text(result("karate", layers=1, dilations=(1, 2, 3)))
@@ -98,7 +102,9 @@ def test_every_model_has_a_page_with_a_formula(tab):
         tab.text("Test accuracy")
         if entry.label in ("GraphDRej-Gate", "Highway GCN", "JK"):
             tab.pick("Layer" if entry.label == "JK" else "Gate")
-            expect(tab.graph("nodes")).to_contain_text("layer 3" if entry.label == "JK" else "gate 1")
+            expect(tab.graph("nodes")).to_contain_text(
+                "layer 3" if entry.label == "JK" else "gate 1"
+            )
         tab.assert_healthy()
 
 

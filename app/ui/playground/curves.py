@@ -42,8 +42,8 @@ def result_line(job: Job) -> None:
         st.markdown(f"**{job_status(job)}**")
     else:
         st.markdown(
-            f"**Test accuracy {run.test_accuracy:.1%}** at epoch {run.best_epoch} of {run.epochs}, "
-            f"the best on validation ({run.val_accuracy:.1%})"
+            f"**Test accuracy {run.test_accuracy:.1%}** at epoch {run.best_epoch} of {run.epochs}",
+            help=f"That epoch was chosen for its validation accuracy, {run.val_accuracy:.1%}.",
         )
 
 

@@ -45,7 +45,7 @@ def colour_choice(me: Visitor) -> str:
     return mode
 
 
-def nodes_panel(me: Visitor, job: Job, mode: str) -> Paint:
+def nodes_panel(me: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
     graph = job.graph
     node = hub(graph) if me.node is None and mode == "Field" else me.node
     drawn = drawing(graph, node)
@@ -58,7 +58,11 @@ def nodes_panel(me: Visitor, job: Job, mode: str) -> Paint:
             paint, clock = _per_node(job, drawn), _LAYER_CLOCK
         else:
             paint, clock = _classes(job, drawn, mode), CLOCK
-            st.caption("Click a node to see its receptive field. Scroll to zoom, and drag to move.")
+            st.caption(
+                "A saved run holds the predictions of its chosen epoch alone."
+                if len(job.changes) < len(job.history)
+                else "Click a node to see its receptive field. Scroll to zoom, and drag to move."
+            )
 
     def choose(clicked: int) -> None:
         me.choose_node(clicked)
@@ -70,7 +74,7 @@ def nodes_panel(me: Visitor, job: Job, mode: str) -> Paint:
         graph_view(
             "nodes", graph, drawn, paint, height=510, marked=marked, clock=clock, on_click=choose
         )
-    return paint
+    return drawn, paint
 
 
 def _classes(job: Job, drawn: Drawing, mode: str) -> Paint:
