@@ -56,7 +56,7 @@ def influence_section(
             graph_view(view, graph, drawn, paint, height=height, marked=[node], on_click=on_click)
             st.caption(
                 f"**{name}:** the influence comes from {counted((scores > 0).sum(), 'node')}"
-                f", and {shared_weight(scores, limit):.0%} of it lies where the walk ends up."
+                f", and overlaps the endless walk's by {shared_weight(scores, limit):.0%}."
                 + " It is estimated from a sample of the state's dimensions."
                 * sampled
             )
@@ -73,7 +73,8 @@ def influence_section(
         chart(f"{key}-distance", traces, x=x, y=y, height=height)
         st.caption(
             "The dotted line is the walk's stationary distribution, which is the same from every "
-            f"start in a component: a network that nears it has lost sight of the node. "
+            "start in a component: a network that nears it has lost sight of the node. "
+            "Raise the depth to see whether this one does. "
             f"{beyond_field(config) or ''}"
         )
 

@@ -81,16 +81,17 @@ def depth_sentence(accuracies: Accuracies) -> str:
     if control and control[0] > _LARGE_FALL:
         return f"{said} The MLP has no edges and falls too, so these falls do not show smoothing."
     if control and max(falls.values()) > control[0] + _LARGE_FALL:
-        return f"{said} The MLP has no edges and holds up, so the larger loss comes by the edges."
+        return f"{said} The MLP has no edges and holds up, so the edges cause the larger loss."
     return said
 
 
 def mixing_speed_sentence(graph: Graph, layers: int) -> str:
     """Why depth costs a few points on one graph and everything on another."""
     left = _contrast_left(graph, layers)
+    share = f"{left:.1%}" if left >= 0.001 else "less than 0.1%"
     facts = (
         f"a node has {graph.degrees.mean():.1f} neighbours on average, and {layers} layers of "
-        f"plain averaging leave {left:.1%} of the contrast between the classes"
+        f"plain averaging leave {share} of the contrast between the classes"
     )
     if left > _SLOW_MIXING:
         return (

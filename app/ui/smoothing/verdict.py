@@ -18,7 +18,7 @@ from ui.smoothing.parts import count_axis, log_axis
 from ui.visitor import visitor
 
 _BANNERS = {"healthy": st.success, "smoothed": st.error, "never trained": st.warning}
-_HEIGHT = 290
+_HEIGHT = 330
 
 
 def verdict_section(graph: Graph, config: Config, key: str) -> None:
@@ -31,7 +31,7 @@ def verdict_section(graph: Graph, config: Config, key: str) -> None:
     verdict, reason = judge(graph, run, shallow, mlp, shallow_mlp, own, shallow_profile)
     _BANNERS.get(verdict, st.info)(f"**{verdict.capitalize()}.** {reason}")
 
-    fit, gradient, activation, dead = st.columns(4)
+    fit, gradient, activation, dead = st.columns([4, 3, 3, 3])
     with fit:
         _fit_chart(f"{key}-fit", graph, run, shallow, mlp)
     with gradient:
@@ -57,7 +57,7 @@ def verdict_section(graph: Graph, config: Config, key: str) -> None:
 def _fit_chart(
     key: str, graph: Graph, run: RunSummary, shallow: RunSummary, mlp: RunSummary
 ) -> None:
-    shown = [("this network", run, colours.BLUE), ("MLP, same depth", mlp, colours.GREY)]
+    shown = [("this network", run, colours.BLUE), ("MLP", mlp, colours.GREY)]
     if shallow.config != run.config:
         shown.append((f"{shallow.config.layers} layers", shallow, colours.GREEN))
     traces = [
@@ -70,7 +70,7 @@ def _fit_chart(
         key, traces, x="Epoch", y=percent_axis("Training accuracy", range=[0, 1.03]), height=_HEIGHT
     )
     st.caption(
-        f"This network fits up to {best_fit(run):.0%} of its training nodes, and the MLP "
+        f"This network fits up to {best_fit(run):.0%} of its training nodes, and an MLP as deep "
         f"{best_fit(mlp):.0%}. The MLP has no edges, so smoothing cannot be what holds it back."
     )
 
@@ -80,7 +80,7 @@ def _pair(key: str, own: np.ndarray, control: np.ndarray, y: dict) -> None:
     mode = {"mode": "lines+markers", "marker": {"size": 4}}
     traces = [
         line("this network", layers, own, colours.BLUE) | mode,
-        line("MLP, same depth", layers, control, colours.GREY) | mode,
+        line("MLP", layers, control, colours.GREY) | mode,
     ]
     drawn = np.log10([it for it in (*own, *control) if it > 0] or [1])
     if y.get("type") == "log":  # with room around it, so that a small change looks small
