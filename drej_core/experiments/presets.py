@@ -34,6 +34,4 @@ def presets(dataset_name: str) -> list[Preset]:
 
 @cache
 def _stored() -> dict[str, list[dict]]:
-    if not presets_path().exists():
-        return {}
     return json.loads(presets_path().read_text(encoding="utf-8"))["datasets"]
