@@ -5,6 +5,8 @@ import numpy as np
 from drej_core.data.graph import Graph
 from drej_core.training.run import Run
 
+_FARTHEST_PARTNER = 6
+
 
 def hubs(graph: Graph) -> np.ndarray:
     """The tenth of the nodes with the most neighbours, the largest first."""
@@ -26,13 +28,14 @@ def misclassified(graph: Graph, run: Run) -> np.ndarray:
 
 
 def partner(graph: Graph, node: int, hops: np.ndarray) -> int:
-    """A node to compare with: well linked, at a typical distance, of another class if possible.
+    """A node to compare with: well linked, fairly far away, of another class if possible.
 
     `hops` holds the distances from `node`.
     """
-    typical = np.ceil(np.median(hops[hops > 0])) if (hops > 0).any() else -1
+    others = hops[hops > 0]
+    wanted = min(np.ceil(np.quantile(others, 0.75)), _FARTHEST_PARTNER) if len(others) else -1
     other_class = graph.labels != graph.labels[node]
-    return int(np.lexsort((graph.degrees, other_class, hops == typical))[-1])
+    return int(np.lexsort((graph.degrees, other_class, hops == wanted))[-1])
 
 
 def class_mix(graph: Graph, nodes: np.ndarray) -> np.ndarray:

@@ -21,7 +21,9 @@ def probe(graph: Graph, run: Run) -> Profile:
     """At the run's best weights, without dropout."""
     states, gradient = _states_and_gradient_norms(graph, run)
     symmetric = run.config.model in SYMMETRIC_MODELS
-    shown = np.sort(np.random.default_rng(0).permutation(graph.num_nodes)[:MOST_PROJECTED_NODES])
+    # Not a plain seed such as 0, whose shuffle some data sets used to hand out their labels.
+    rng = np.random.default_rng(int(graph.fingerprint, 16))
+    shown = np.sort(rng.permutation(graph.num_nodes)[:MOST_PROJECTED_NODES])
 
     def each(measure: Callable[[np.ndarray], float | None]) -> np.ndarray:
         return np.array([measure(h) for h in states], np.float64)  # None becomes NaN

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import tracemalloc
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from drej_core import Config, load_graph, train
 from drej_core.analysis import influence as influence_module
-from drej_core.analysis.diagnosis import diagnose
+from drej_core.analysis.diagnosis import Evidence, diagnose, gather_evidence
 from drej_core.analysis.field import field_by_layer
 from drej_core.analysis.influence import influence
 from drej_core.analysis.probe import probe
@@ -124,6 +125,20 @@ def test_the_verdict_on_32_layers(name, settings, verdict):
 def test_depth_is_not_blamed_where_there_is_nothing_to_learn():
     graph = generate_graph(300, within=0.25, shift=0)
     assert diagnose(graph, Config(model="gcn", layers=16)).verdict == "unclear"
+
+
+def test_evidence_survives_json():
+    evidence = gather_evidence(random_graph(), Config(layers=4, max_epochs=3))
+    assert Evidence(**json.loads(json.dumps(evidence._asdict()))) == evidence
+    assert len(evidence.gradient["mlp"]) == 4 and len(evidence.fit["shallow"]) == 3
+
+
+def test_the_projected_sample_ignores_how_the_labels_were_dealt():
+    labels = np.zeros(4_000)
+    labels[np.random.default_rng(0).permutation(4_000)[:2_000]] = 1
+    graph = build_graph("dealt", [(0, 1)], labels, np.ones((4_000, 1)))
+    shown = probe(graph, quick_run(graph, model="mlp", max_epochs=1)).projected_nodes
+    assert labels[shown].mean() == pytest.approx(0.5, abs=0.05)
 
 
 def test_what_needs_no_network_loads_no_torch():

@@ -45,7 +45,7 @@ def test_every_way_to_choose_a_node_and_it_carries_over(tab):
     expect_marked(tab, "rings-graph", "0")
     tab.button("Leaf").click()
     expect_marked(tab, "rings-graph", "11")
-    # The one node on the first circle is the leaf's neighbour.
+    # Out of reach comes first, and its first node is the leaf's one neighbour.
     box = tab.chart("rings-circles").locator(".point").first.bounding_box()
     tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
     expect_marked(tab, "rings-graph", "0")

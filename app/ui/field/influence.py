@@ -33,7 +33,7 @@ def influence_section(
     node: int,
     key: str,
     on_click: Callable[[int], None] | None = None,
-    height: int = 420,
+    height: int = 390,
 ) -> None:
     sides = {"RM on": config.but(rejection=True), "RM off": config.but(rejection=False)}
     if not config.reads("rejection"):
@@ -96,5 +96,8 @@ def _by_share(shares: np.ndarray) -> Paint:
     names = [f"under {100 * _STEPS[0]:g}%", *(f"from {100 * step:g}%" for step in _STEPS)]
     shades = colours.ramp(len(names), ("#F5D76E", colours.ORANGE, colours.RED, "#B0176B"))
     swatches = [Swatch(colours.FAINT, "none", 0.6)]
-    swatches += [Swatch(shades[k], name, 0.7 + 0.2 * k) for k, name in enumerate(names)]
+    for k, name in enumerate(names):  # the weakest fade into the page, in either theme
+        swatches.append(
+            Swatch(colours.translucent(shades[k], min(1, 0.4 + 0.25 * k)), name, 0.7 + 0.2 * k)
+        )
     return Paint(swatches, np.where(shares > 0, np.digitize(shares, _STEPS) + 1, 0))

@@ -100,7 +100,7 @@ def _weights_chart(key: str, weights: np.ndarray, plain: np.ndarray, height: int
     back = np.arange(len(weights))
     traces = [
         bars("with these gates", back, weights, GATED),
-        dots("RM off: all gates 1", back, plain, PLAIN, 9, symbol="diamond"),
+        dots("RM off: all gates 1", back[plain > 0], plain[plain > 0], PLAIN, 9, symbol="diamond"),
     ]
     drawn = len(back) <= _MOST_DRAWN_NODES
     if drawn:
@@ -127,5 +127,7 @@ def _equation(layers: int, weights: np.ndarray) -> str:
         return rf"{number}\,x_{{v{f'-{back}' * bool(back)}}}"
 
     backs = np.flatnonzero(weights).tolist()
-    terms = [*map(term, backs[:_MOST_TERMS]), *[r"\dots"] * (len(backs) > _MOST_TERMS)]
+    terms = [*map(term, backs)]
+    if len(terms) > _MOST_TERMS:
+        terms = [*terms[:3], r"\dots", terms[-1]]
     return f"h_v^{{({layers})}} = {' + '.join(terms)}"

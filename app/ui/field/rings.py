@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from drej_core.analysis.circles import circles
+from drej_core.analysis.circles import Circles, circles
 from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
 from drej_core.analysis.layout import drawing
 from drej_core.analysis.picks import class_mix
@@ -22,6 +22,7 @@ from ui.player import player
 from ui.smoothing.parts import bars, blank_axes, dots
 
 _MOST_CIRCLES = 10
+_HOLE = Swatch(colours.GREY, "hole", 1.05)
 
 
 def rings_section(
@@ -30,7 +31,7 @@ def rings_section(
     node: int,
     key: str,
     on_click: Callable[[int], None] | None = None,
-    height: int = 420,
+    height: int = 390,
 ) -> None:
     hops, field = hops_from(graph, node), field_by_layer(graph, node, config)
     layers = range(1, min(config.layers, field.max() + 1) + 1)  # past these, nothing changes
@@ -44,14 +45,16 @@ def rings_section(
     subject = (graph.fingerprint, config.dilations, config.reads("rejection"))
     player(key, captions, subject=subject, unit="layer", per_second=1, autoplay=False)
 
+    def painted(nodes: np.ndarray) -> Paint:
+        paint = by_field(hops[nodes], field[nodes], layers)
+        index = np.where(skipped[:, nodes], len(paint.swatches), paint.index)
+        return Paint([*paint.swatches, *[_HOLE] * bool(skipped.any())], index)
+
     radius = int(min(hops[heard[-1]].max() + 1, hops.max(), _MOST_CIRCLES))
     in_place, around, mix = st.columns([5, 4, 4])
     with in_place:
         drawn = drawing(graph, node)
-        paint = by_field(hops[drawn.nodes], field[drawn.nodes], layers)
-        if skipped.any():
-            index = np.where(skipped[:, drawn.nodes], len(paint.swatches), paint.index)
-            paint = Paint([*paint.swatches, Swatch(colours.GREY, "hole", 1.05)], index)
+        paint = painted(drawn.nodes)
         graph_view(
             f"{key}-graph",
             graph,
@@ -64,7 +67,8 @@ def rings_section(
         )
         st.caption(f"Coloured nodes can reach the marked one. {beyond_field(config) or ''}")
     with around:
-        _circles(graph, hops, radius, heard, skipped, key, on_click, height)
+        placed = circles(graph, hops, radius)
+        _circles(graph, placed, painted(placed.nodes), radius, key, on_click, height)
     with mix:
         _class_mix(
             graph, node, [np.flatnonzero(hops == d) for d in range(1, radius + 1)], key, height
@@ -92,43 +96,34 @@ def _sentence(
     return (
         f"{said} **Layer {first + 1} leaves {counted(skipped[first].sum(), 'hole')}** at distance "
         f"{distances}: nodes that go unheard while farther ones are heard. "
-        f"At full depth, holes left: {skipped[-1].sum():,}."
+        f"The last layer leaves {counted(skipped[-1].sum(), 'hole')}."
     )
 
 
 def _circles(
     graph: Graph,
-    hops: np.ndarray,
+    placed: Circles,
+    paint: Paint,
     radius: int,
-    heard: np.ndarray,
-    skipped: np.ndarray,
     key: str,
     on_click: Callable[[int], None] | None,
     height: int,
 ) -> None:
-    nodes, positions, hidden = circles(graph, hops, radius)
-    size = 11 if len(nodes) < 100 else 6
-
-    def layer(shown: np.ndarray, colour: str, **marker: str) -> Trace:
-        """`shown` is frames × nodes. A place with no x is not drawn."""
+    nodes, positions, hidden = placed
+    traces: list[Trace] = []
+    for number in np.unique(paint.index):
+        swatch, shown = paint.swatches[number], paint.index == number
         ever = shown.any(axis=0)
         x, y = positions[ever].round(3).T
-        frames = np.where(shown[:, ever], x, np.nan)
+        frames = np.where(shown[:, ever], x, np.nan)  # a place with no x is not drawn
+        size = (9 if len(nodes) < 100 else 5) * swatch.size
+        symbol = "circle-open" if swatch is _HOLE else "circle"
         ids = [chart_text(f"Node {graph.node_ids[it]}") for it in nodes[ever]]
-        tips = {"customdata": nodes[ever], "text": ids, "hoverinfo": "text"}
-        return (
-            dots("", frames[-1], y, colour, size, **marker)
-            | tips
+        traces.append(
+            dots("", frames[-1], y, swatch.colour, size, symbol=symbol)
+            | {"customdata": nodes[ever], "text": ids, "hoverinfo": "text"}
             | {"meta": {"frames": {"x": frames}}}
         )
-
-    inside, gaps, paint = heard[:, nodes], skipped[:, nodes], by_class(graph, graph.labels[nodes])
-    traces = [
-        layer(~inside & ~gaps, colours.FAINT),
-        layer(gaps, colours.GREY, symbol="circle-open"),
-    ]
-    for number in np.unique(paint.index):
-        traces.append(layer(inside & (paint.index == number), paint.swatches[number].colour))
     outline = {"type": "circle", "layer": "below", "line": {"color": colours.FAINT, "width": 1}}
     chart(
         f"{key}-circles",
@@ -141,8 +136,8 @@ def _circles(
         shapes=[outline | {"x0": -r, "y0": -r, "x1": r, "y1": r} for r in range(1, radius + 1)],
     )
     st.caption(
-        "One circle for each distance. Nodes in the field have their class's colour"
-        + ", and holes are hollow" * bool(gaps.any())
+        "The same nodes, on one circle for each distance"
+        + ", with the holes hollow" * (_HOLE in paint.swatches)
         + "."
         + f" Crowded circles leave out {counted(hidden, 'node')}." * bool(hidden)
     )
@@ -162,7 +157,7 @@ def _class_mix(graph: Graph, node: int, rings: Sequence[np.ndarray], key: str, h
     ]
     ticks = [f"{d}<br>({len(ring):,})" for d, ring in zip(distances, rings, strict=True)]
     x = axis("Distance (nodes in the ring)", tickvals=distances, ticktext=ticks, tickangle=0)
-    y = percent_axis("Share of the ring", range=[0, 1])
+    y = percent_axis("Classes in the ring", range=[0, 1])
     chart(
         f"{key}-classes",
         traces,

@@ -38,14 +38,16 @@ def depth_section(
     if sweep is None:
         return
 
+    baseline = largest_class_share(graph)
+
     def draw() -> None:
         found = {it.config: [run.test_accuracy for run in it.runs] for it in sweep.cells}
-        st.markdown(depth_sentence(found))
-        depth_chart(f"{key}-chart", found, largest_class_share(graph), height)
+        st.markdown(depth_sentence(found, baseline))
+        depth_chart(f"{key}-chart", found, baseline, height)
         sweep_status(key, sweep)
 
     live(draw, [sweep])
-    why = mixing_speed_sentence(graph, max(config.layers for config in configs))
+    why = mixing_speed_sentence(graph)
     st.caption(f"Lines are means over the seeds, and bands span them all. {why}")
 
 
@@ -64,7 +66,7 @@ def depth_chart(key: str, accuracies: Accuracies, baseline: float, height: int =
     chart(key, traces, x=depth_axis(depths), y=y, height=height)
 
 
-def depth_sentence(accuracies: Accuracies) -> str:
+def depth_sentence(accuracies: Accuracies, baseline: float = 0.0) -> str:
     """What each curve does between 2 layers and the greatest depth that all of them have."""
     curves = {kind: points for kind, points in _curves(accuracies).items() if points}
     shared = sorted(set.intersection(*map(set, curves.values())) - {1}) if curves else []
@@ -77,16 +79,19 @@ def depth_sentence(accuracies: Accuracies) -> str:
         for kind, fall in falls.items()
     )
     said = f"Follow each line from {first} layers to {last}, in points of accuracy: {changes}."
-    control = [fall for kind, fall in falls.items() if kind.model == "mlp"]
-    if control and control[0] > _LARGE_FALL:
-        return f"{said} The MLP has no edges and falls too, so these falls do not show smoothing."
-    if control and max(falls.values()) > control[0] + _LARGE_FALL:
+    mlp = next((kind for kind in curves if kind.model == "mlp"), None)
+    if mlp is None or np.mean(curves[mlp][first]) < baseline + _LARGE_FALL:
+        return said  # a control that learns next to nothing shows nothing
+    if falls[mlp] > _LARGE_FALL:
+        return f"{said} The MLP has no edges and falls too, so a fall is no proof of smoothing."
+    if max(falls.values()) > falls[mlp] + _LARGE_FALL:
         return f"{said} The MLP has no edges and holds up, so the edges cause the larger loss."
     return said
 
 
-def mixing_speed_sentence(graph: Graph, layers: int) -> str:
+def mixing_speed_sentence(graph: Graph) -> str:
     """Why depth costs a few points on one graph and everything on another."""
+    layers = DEPTHS[-1]
     left = _contrast_left(graph, layers)
     share = f"{left:.1%}" if left >= 0.001 else "less than 0.1%"
     facts = (
@@ -98,7 +103,7 @@ def mixing_speed_sentence(graph: Graph, layers: int) -> str:
             f"**This graph mixes slowly:** {facts}. A classifier can still read that, so "
             "smoothing costs less here than on a graph that mixes fast, such as Communities."
         )
-    return f"**This graph mixes fast:** {facts}, so a classifier has little left to read."
+    return f"**This graph mixes fast:** {facts}, so a deep network needs a way to hold back."
 
 
 def _curves(accuracies: Accuracies) -> dict[Config, dict[int, Sequence[float]]]:

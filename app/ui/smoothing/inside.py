@@ -13,7 +13,7 @@ from ui.messages import chart_text
 from ui.paint import by_class
 from ui.player import player
 from ui.smoothing.measured import profile_of
-from ui.smoothing.parts import blank_axes, count_axis, cursor, dots, log_axis
+from ui.smoothing.parts import blank_axes, change, count_axis, cursor, dots, log_axis
 from ui.visitor import visitor
 
 _COLLAPSED_MAD = 0.02
@@ -34,12 +34,6 @@ def inside_section(graph: Graph, config: Config, key: str) -> None:
         _cloud(graph, profile, key)
     with right:
         _measures(profile, key)
-
-
-def change(values: np.ndarray) -> str:
-    if len(values) == 1:
-        return f"is {values[0]:.2g}"
-    return f"goes from {values[0]:.2g} to {values[-1]:.2g}"
 
 
 def _cloud_sentence(graph: Graph, profile: Profile) -> str:
@@ -68,7 +62,7 @@ def _cloud(graph: Graph, profile: Profile, key: str) -> None:
         trace = dots(chart_text(swatch.meaning), x[-1], y[-1], swatch.colour, size, opacity=0.75)
         traces.append(trace | {"hoverinfo": "name", "meta": {"frames": {"x": x, "y": y}}})
     axes = blank_axes(1.05 * max(np.abs(frames).max(), 0.5))
-    chart(f"{key}-cloud", traces, **axes, height=460, clock=key, showlegend=len(traces) <= 12)
+    chart(f"{key}-cloud", traces, **axes, height=420, clock=key, showlegend=len(traces) <= 12)
 
 
 def _measures(profile: Profile, key: str) -> None:
@@ -114,7 +108,7 @@ def _measures(profile: Profile, key: str) -> None:
 def _mad_sentence(profile: Profile, gap: str) -> str:
     if profile.mad is None:
         return "**MAD** and **MADGap** need edges, and this graph has none."
-    mad = f"**MAD**, the mean distance between connected nodes, {change(profile.mad)}."
+    mad = f"**MAD**, the mean distance between nodes of a component, {change(profile.mad)}."
     if profile.madgap is None:
         return f"{mad} **MADGap** needs nodes 8 hops apart, and none were found."
     return f"{mad} **{gap}**, far pairs less near pairs, {change(profile.madgap)}."

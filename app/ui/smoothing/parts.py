@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from drej_core.data.graph import Graph
 from drej_core.experiments.sweeps import Sweep
+from drej_core.models.catalogue import MODELS
 from drej_core.training.config import Config
 from ui import colours
 from ui.chart import Trace, axis
@@ -51,7 +53,9 @@ def with_gates(config: Config) -> Config:
     if not gated.rejection:
         gated = config.but(model="graphdrej", dilations=(1,))
     if gated != config:
-        st.caption(f"The chosen model has no gates, so this is {gated.describe()}.")
+        st.caption(
+            f"The chosen model has no gates, so this is {MODELS[gated.model].label} with RM on."
+        )
     return gated
 
 
@@ -85,6 +89,12 @@ def sweep_status(key: str, sweep: Sweep) -> None:
     if failed := [cell for cell in sweep.cells if cell.error]:
         more = f" {len(failed) - 1} other settings failed too." * (len(failed) > 1)
         st.warning(plain(f"{failed[0].config.describe()}: {failed[0].error}{more}"))
+
+
+def change(values: Sequence[float] | np.ndarray) -> str:
+    if len(values) == 1:
+        return f"is {values[0]:.2g}"
+    return f"goes from {values[0]:.2g} to {values[-1]:.2g}"
 
 
 def cursor(x: Sequence[float], y: Any, colour: str) -> Trace:
