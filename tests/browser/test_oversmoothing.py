@@ -52,7 +52,7 @@ def test_accuracy_by_depth_follows_its_controls(tab):
     expect(tab.page).to_have_url(re.compile("recipe=paper"))
     tab.text(re.compile("from 2 layers to 4.*GCN, RM off"))
     tab.text("Done:")
-    tab.text("This graph mixes")
+    tab.text("The classes blur fast")
     lines = named(tab, "depth-chart")
     models = {f"{model}, RM {state}" for model in ("GraphDRej", "GCN") for state in ("on", "off")}
     assert set(lines) == {*models, "MLP", "largest class"}

@@ -100,10 +100,10 @@ def mixing_speed_sentence(graph: Graph) -> str:
     )
     if left > _SLOW_MIXING:
         return (
-            f"**This graph mixes slowly:** {facts}. A classifier can still read that, so "
-            "smoothing costs less here than on a graph that mixes fast, such as Communities."
+            f"**The classes blur slowly here:** {facts}. A classifier can still read that, so "
+            "smoothing costs less than where they blur fast, as on Communities."
         )
-    return f"**This graph mixes fast:** {facts}, so a deep network needs a way to hold back."
+    return f"**The classes blur fast here:** {facts}, too little to rely on."
 
 
 def _curves(accuracies: Accuracies) -> dict[Config, dict[int, Sequence[float]]]:
