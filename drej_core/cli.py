@@ -91,6 +91,8 @@ def build_parser() -> argparse.ArgumentParser:
     reproduce.add_argument("--output", metavar="FILE", help="write the results that the app shows")
     reproduce.add_argument("--json", action="store_true", help="print one JSON object")
     _repeat_options(reproduce, seeds=10)
+
+    commands.add_parser("lesson", help="check the scene files and store their results")
     return parser
 
 

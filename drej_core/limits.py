@@ -16,6 +16,7 @@ MAX_TRAINING_BYTES = 8 * 2**30
 MAX_KNN_NODES = 25_000
 MAX_CELLS = 10_000
 MAX_SEEDS = 1_000
+MAX_WORKERS = 256
 
 
 def check_limit(what: str, count: int, limit: int) -> None:
@@ -26,3 +27,8 @@ def check_limit(what: str, count: int, limit: int) -> None:
 def check_seeds(seeds: int) -> None:
     if not 1 <= seeds <= MAX_SEEDS:
         raise InputError(f"seeds must be from 1 to {MAX_SEEDS:,}, not {seeds}.")
+
+
+def check_workers(workers: int | None) -> None:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {workers}.")

@@ -43,7 +43,7 @@ class Visitor:
     def graph(self) -> Graph:
         if self.dataset == OWN_GRAPH and self.own_graph is not None:
             return self.own_graph
-        return _named_graph(self.dataset)
+        return named_graph(self.dataset)
 
     @property
     def source(self) -> Source:
@@ -146,7 +146,7 @@ def visitor() -> Visitor:
     return _while_connected(st.session_state.visitor)
 
 
-def _named_graph(name: str) -> Graph:
+def named_graph(name: str) -> Graph:
     bars: list[Any] = []  # made only if a download starts
 
     def show(file: str, done: int, total: int) -> None:

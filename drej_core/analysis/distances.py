@@ -8,6 +8,7 @@ import numpy as np
 from drej_core import limits
 from drej_core.data.graph import UNLABELLED, Graph
 from drej_core.data.memo import per_graph
+from drej_core.data.randomness import stream
 from drej_core.data.splits import split_nodes
 from drej_core.ops.rings import estimate_ring, ring, search_rings
 from drej_core.training.budget import kernel_work
@@ -40,7 +41,7 @@ def distance_profile(graph: Graph, seed: int = 0, farthest: int = 4) -> list[Dis
     known[train] = graph.labels[train]
     sizes = np.bincount(known[train])
     chance = float(sizes @ (sizes - 1) / max(len(train) * (len(train) - 1), 1))
-    sources = np.random.default_rng(0).permutation(train)[:_SOURCES]
+    sources = stream("agreement").permutation(train)[:_SOURCES]
     profile = []
     for distance in range(1, farthest + 1):
         pairs, empty, within = estimate_ring(graph, distance)

@@ -12,10 +12,9 @@ from drej_core.errors import InputError
 
 
 def server_settings(options: Namespace) -> dict[str, str]:
-    """Where these are silent, app/.streamlit/config.toml keeps the server on loopback."""
     if not 1 <= options.port <= 65535:
         raise InputError(f"The port must be from 1 to 65535, not {options.port}.")
-    settings = {"server.port": str(options.port)}
+    settings = {"server.address": "127.0.0.1", "server.port": str(options.port)}
     if options.no_browser:
         settings["server.headless"] = "true"
     if options.classroom:

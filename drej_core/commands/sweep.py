@@ -14,6 +14,7 @@ from drej_core.experiments.sweeps import Sweep
 def run(options: Namespace) -> None:
     configs = grid(None, **common.given_settings(options))
     limits.check_seeds(options.seeds)
+    limits.check_workers(options.workers)
     common.check_writable(options.csv)
     graph = common.chosen_graph(options)
     common.print_notes(graph, configs, options)

@@ -25,6 +25,7 @@ def run(options: Namespace) -> None:
         raise InputError(f"{option_name(repeated[0])} is given twice. To try both, use drej sweep.")
     config = Config(**{name: values[0] for name, values in given.items()})
     limits.check_seeds(options.seeds)
+    limits.check_workers(options.workers)
     common.check_writable(options.save, options.predictions)
     graph = common.chosen_graph(options)
     check_budget(graph, config)

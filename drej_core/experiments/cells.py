@@ -80,12 +80,10 @@ class Verdict:
 
     @property
     def recommended(self) -> Cell:
-        """The close cell that is cheapest to train, among those tried on as many seeds as the winner."""
+        """The cheapest close cell, among those tried on as many seeds as the winner."""
         tried = [cell for cell in self.close if len(cell.runs) >= len(self.winner.runs)]
-        return min(
-            tried or [self.winner],
-            key=lambda cell: (epoch_work(self.graph, cell.config), self.gaps[cell].mean),
-        )
+        work = {cell: epoch_work(self.graph, cell.config) for cell in (*tried, self.winner)}
+        return min(work, key=lambda cell: (work[cell], self.gaps[cell].mean))
 
 
 def judge(

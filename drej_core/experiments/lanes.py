@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import loky
 
+from drej_core import limits
 from drej_core.errors import InputError
 from drej_core.experiments import worker
 
@@ -99,8 +100,7 @@ class DaskLane:
 
 def local_lanes(workers: int | None) -> list[Lane]:
     """By default one for each core, up to 8: a worker takes about 400 MB."""
-    if workers is not None and not 1 <= workers <= 256:
-        raise InputError(f"workers must be a whole number from 1 to 256, not {workers}.")
+    limits.check_workers(workers)
     return [ProcessLane() for _ in range(workers or min(loky.cpu_count(), 8))]
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
+from drej_core.data.randomness import stream
 from drej_core.errors import InputError
 
 _BLOCK_PAIRS = 4_000_000
@@ -89,7 +90,7 @@ def search_rings(
 
 
 def _estimate(adjacency: sparse.csr_array, nodes: np.ndarray, distance: int) -> RingEstimate:
-    sample = np.random.default_rng(0).permutation(nodes)[:_SAMPLE_NODES]
+    sample = stream("ring estimate").permutation(nodes)[:_SAMPLE_NODES]
     rows, totals = 0, np.zeros(3)
     for block, within in search_rings(adjacency, sample, distance):
         rows += block.shape[0]
@@ -106,7 +107,7 @@ def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
     this leaves short are small ones, and those are searched in full.
     """
     n = graph.num_nodes
-    order = np.random.default_rng(0).permutation(n)
+    order = stream("ring sample").permutation(n)
     adjacency = graph.adjacency[order][:, order]
     outward = adjacency.T.tocsr()
     kept = sparse.csr_array((n, n), dtype=bool)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from drej_core import Config, InputError, load_graph, train
 from drej_core.data.graph import build_graph
+from drej_core.data.randomness import stream
 from drej_core.ops import rings
 from drej_core.ops.rings import estimate_ring, ring
 
@@ -27,7 +28,7 @@ def test_rings_and_their_estimates_match_networkx(graph, distance):
 @pytest.mark.parametrize("block_pairs", [20, 10**6])
 @given(graphs, st.integers(1, 4), st.integers(1, 5))
 def test_a_sampled_ring_is_the_start_of_one_shuffle(block_pairs, graph, distance, size):
-    order = np.random.default_rng(0).permutation(graph.num_nodes)
+    order = stream("ring sample").permutation(graph.num_nodes)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rings, "_BLOCK_PAIRS", block_pairs)
         sampled = ring.__wrapped__(graph, distance, size).toarray()

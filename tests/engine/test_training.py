@@ -82,6 +82,14 @@ def test_the_split_is_20_40_40_of_the_labelled_nodes():
     assert sorted(np.concatenate(split)) == list(range(100))
 
 
+@pytest.mark.parametrize("seed", [0, 42])
+def test_labels_dealt_with_the_same_seed_do_not_bend_the_split(seed):
+    labels = np.zeros(2000, int)
+    labels[np.random.default_rng(seed).permutation(2000)[:200]] = 1
+    for nodes in split_nodes(build_graph("dealt", [], labels), seed):
+        assert labels[nodes].mean() == pytest.approx(0.1, abs=0.04)
+
+
 def test_early_stopping_follows_section_6_3():
     graph = load_graph("communities")
     run = train(graph, Config(patience=5))

@@ -14,12 +14,7 @@ def set_name(rates: tuple[int, ...]) -> str:
     return f"{{{as_text(rates)}}}"
 
 
-def profile_panel(profile: list[Distance]) -> None:
-    st.markdown(
-        "**Before training:** do labels agree at distance γ?",
-        help="How often two training nodes at that distance share a label, with a 95% margin. "
-        "Validation and test labels are not read.",
-    )
+def agreement_chart(key: str, profile: list[Distance], height: int) -> None:
     bars = {
         "type": "bar",
         "name": "same label",
@@ -31,8 +26,16 @@ def profile_panel(profile: list[Distance]) -> None:
     }
     chance = level("by chance", [0.5, len(profile) + 0.5], profile[0].chance)
     y = percent_axis("Same label", range=[0, 1.03])
-    chart("agreement", [bars, chance], x=axis("Distance γ", dtick=1), y=y, height=230)
+    chart(key, [bars, chance], x=axis("Distance γ", dtick=1), y=y, height=height)
 
+
+def profile_panel(profile: list[Distance]) -> None:
+    st.markdown(
+        "**Before training:** do labels agree at distance γ?",
+        help="How often two training nodes at that distance share a label, with a 95% margin. "
+        "Validation and test labels are not read.",
+    )
+    agreement_chart("agreement", profile, 230)
     rows = ["| γ | Ring size | Empty | Time | Memory |", "|--:|--:|--:|--:|--:|"]
     for it in profile:
         size = f"{'≈ ' * it.estimated}{it.ring_size:,.{int(it.ring_size < 100)}f}"

@@ -1,0 +1,1 @@
+"""The lesson: its scene files, and the results stored beside them."""

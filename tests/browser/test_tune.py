@@ -1,0 +1,50 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def set_chips(tab, label, add, remove):
+    box = tab.page.get_by_test_id("stMultiSelect").filter(has_text=label)
+    for text in add:
+        box.get_by_role("combobox").fill(text)
+        tab.page.get_by_role("option", name=f"Add: {text}").click()
+        expect(box.get_by_role("button", name=re.compile(f"Remove .?{text}"))).to_be_attached()
+        tab.page.keyboard.press("Escape")
+    for text in remove:
+        chip = box.get_by_role("button", name=f"Remove {text}", exact=True)
+        chip.click()
+        expect(chip).to_have_count(0)
+        tab.page.wait_for_timeout(400)
+
+
+def test_from_the_labels_to_a_verdict_to_the_playground(tab):
+    tab.open("tune?dataset=opposites&max_epochs=40").text("Try γ = {2} first")
+    tab.button("Cancel").click()
+    tab.text("Stopped:")
+    tab.button("Resume").click()
+    tab.text("Done:")
+    tab.text("★ γ = {2}, ")
+    tab.text("its test accuracy is")
+    with tab.page.expect_download() as table:
+        tab.button("Table").click()
+    assert len(table.value.path().read_text().splitlines()) == 1 + 28
+
+    cell = tab.chart("map").locator(".heatmap-label").nth(2 * 7 + 3).bounding_box()
+    tab.page.mouse.click(cell["x"] + 3, cell["y"] + 3, delay=50)
+    tab.text("3 layers, γ={1,2}, RM on, max_epochs 40 against")
+    expect(tab.graph("wins")).to_contain_text("loses")
+    expect(tab.chart("cell-gates")).to_contain_text("γ = 1")
+    near, far, _ = tab.traces("cell-gates")
+    assert max(near["y"]) < 0.5 < min(far["y"])
+    tab.button("Open in the Playground").click()
+    tab.text("Test accuracy")
+    expect(tab.page).to_have_url(re.compile(r"/\?.*layers=3&dilations=1%2C2"))
+
+
+def test_the_grid_follows_its_controls(tab):
+    tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
+    set_chips(tab, "Depths", add=[], remove=["4"])
+    set_chips(tab, "γ sets", add=["1,5"], remove=[])
+    tab.pick("Both")
+    expect(tab.chart("map")).to_contain_text("{1,5} off")
+    assert tab.traces("map")[0]["y"] == ["1", "2", "3"]

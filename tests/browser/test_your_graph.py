@@ -1,0 +1,112 @@
+import csv
+import re
+
+from driving import ROOT
+from playwright.sync_api import expect
+
+from drej_core import Config, load_graph, load_run, train
+
+SAMPLES = ROOT / "tests" / "data" / "samples"
+LABELS = ("<b>botany</b>", "=1+1", "**zoo** $x$ href")
+
+
+def upload(tab, edges, nodes):
+    tab.text("Node table")
+    for place, path in enumerate((edges, nodes)):
+        tab.page.locator("input[type=file]").nth(place).set_input_files(path)
+        tab.text(f"{path.name}: ")
+
+
+def use_sample(tab, name):
+    files = {role: SAMPLES / name / f"{role}.csv" for role in ("edges", "nodes")}
+    upload(tab.open("your-graph"), **files)
+    tab.button("Use this graph").click()
+    run = train(load_graph(**files), Config())
+    tab.text(f"Test accuracy {run.test_accuracy:.1%} at epoch {run.best_epoch}")
+    return run
+
+
+def fetch(tab, button, folder):
+    with tab.page.expect_download() as started:
+        button.click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def test_text_stays_text_from_upload_to_every_export(new_tab, tmp_path):
+    tab = new_tab()
+    run = use_sample(tab, "text_stays_text")
+    for label in LABELS:
+        expect(tab.graph("nodes").locator(".legend")).to_contain_text(label)
+    tab.click_node("nodes", "</script>")
+    expect(tab.graph("nodes")).to_have_attribute("data-marked", "</script>")
+    expect(tab.graph("nodes").locator(".tip")).to_contain_text("Node </script>\n<b>botany</b>")
+    tab.pick("Class")
+    expect(tab.graph("nodes").locator(".legend")).to_contain_text("=1+1")
+
+    tab.chart("accuracy").hover()
+    for form, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
+        button = tab.chart("accuracy").get_by_label(f"Download as {form}")
+        assert fetch(tab, button, tmp_path).read_bytes().startswith(start)
+    tab.button("Export").click()
+    tab.text("drej train --edges edges.csv --nodes nodes.csv")
+    with fetch(tab, tab.button("Predictions (.csv)"), tmp_path).open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["id"] == "</script>"
+    saved = fetch(tab, tab.button("Saved run"), tmp_path)
+    assert (load_run(saved).predictions == run.predictions).all()
+
+    offline = new_tab()
+    offline.page.goto(fetch(tab, tab.button("Graph view"), tmp_path).as_uri())
+    expect(offline.page.locator("canvas")).to_be_visible()
+    expect(offline.page.locator("#legend")).to_contain_text("<b>botany</b>")
+    assert offline.page.evaluate("network.body.data.nodes.get(0).title").startswith(
+        "Node </script>"
+    )
+
+    tab.page.keyboard.press("Escape")
+    tab.select("Data set", "Karate")
+    tab.go_to("Your graph")
+    tab.pick("Saved run")
+    tab.text("A saved run holds no graph")
+    tab.page.locator("input[type=file]").set_input_files(saved)
+    tab.button("Open in the Playground").click()
+    tab.text(f"Test accuracy {run.test_accuracy:.1%} at epoch {run.best_epoch}")
+    expect(tab.page).to_have_url(re.compile("dataset=own"))
+    tab.go_to("Receptive field")
+    tab.text("<b>botany</b>")
+
+
+def test_an_upload_is_private_and_a_failed_one_changes_nothing(new_tab):
+    tab, other = new_tab(), new_tab()
+    run = use_sample(tab, "clean")
+    other.page.goto(tab.page.url)
+    other.text("uploaded graph, which it does not carry")
+    other.page.get_by_role("combobox", name="Data set").click()
+    expect(other.page.get_by_role("option", name="Karate")).to_be_visible()
+    expect(other.page.get_by_role("option", name="Yours")).to_have_count(0)
+
+    tab.go_to("Your graph")
+    upload(tab, SAMPLES / "clean" / "edges.csv", SAMPLES / "id_twice" / "nodes.csv")
+    expect(tab.page.get_by_test_id("stAlertContentError")).to_contain_text("12")
+    tab.text("In use now: edges.csv")
+    tab.go_to("Playground")
+    tab.text(f"Test accuracy {run.test_accuracy:.1%}")
+
+
+def test_a_wrong_guess_can_be_corrected(tab, tmp_path):
+    nodes = tmp_path / "people.csv"
+    nodes.write_text("id,label,team\n" + "".join(f"{k},{k}.37,{'ab'[k % 2]}\n" for k in range(90)))
+    upload(tab.open("your-graph"), SAMPLES / "clean" / "edges.csv", nodes)
+    tab.text("holds no classes")
+    tab.select("Label", "team")
+    tab.text("Classes: a (45), b (45)")
+
+
+def test_the_generator_follows_its_sliders(tab):
+    tab.open("your-graph").pick("Generate")
+    tab.text("D (150)")
+    tab.page.get_by_role("slider", name="Classes").press("ArrowRight")
+    tab.text("E (120)")
+    tab.button("Use this graph").click()
+    tab.text("Test accuracy")
+    expect(tab.graph("nodes").locator(".legend span")).to_have_count(5)

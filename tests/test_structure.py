@@ -1,0 +1,37 @@
+"""Imports point one way."""
+
+import ast
+
+import pytest
+from driving import ROOT
+
+ORDER = ["data", "ops", "models", "training", "analysis", "experiments", "commands", "cli"]
+SCREEN = {"streamlit", "plotly", "pyvis", "ui", "views"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("package", ORDER[:-1])
+def test_the_engine_imports_only_from_below_and_knows_no_screen(package):
+    above = ORDER[ORDER.index(package) + 1 :]
+    found = [
+        (path, name)
+        for path in (ROOT / "drej_core" / package).rglob("*.py")
+        for name in imports(path)
+    ]
+    assert found
+    for path, name in found:
+        assert name[0] not in SCREEN | {"torch_geometric"}, path
+        assert not (name[0] == "drej_core" and name[1] in above), path
+
+
+def test_pages_hold_no_mathematics():
+    found = {name[0] for path in (ROOT / "app").rglob("*.py") for name in imports(path)}
+    assert "streamlit" in found and not found & {"torch", "scipy", "networkx"}
