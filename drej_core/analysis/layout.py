@@ -84,7 +84,7 @@ def _force_layout(edges: np.ndarray, n: int, steps: int = 400) -> np.ndarray:
     # Stray nodes drift far out; bring them to the rim, so that the rest fills the picture.
     at -= at.mean()
     radius = np.maximum(np.abs(at), 1e-9)
-    rim = np.quantile(radius[mass >= min(3, mass.max())], 0.98)
+    rim = 1.08 * np.quantile(radius[mass >= min(3, mass.max())], 0.98)
     at *= np.minimum(1, (rim + 0.15 * (radius - rim)) / radius)
     positions = np.column_stack([at.real, at.imag]).astype(np.float64)
     return positions / max(np.abs(positions).max(), 1e-9)

@@ -88,7 +88,7 @@ def _sentence(weights: np.ndarray, plain: np.ndarray) -> str:
     gaps = np.flatnonzero(plain == 0)
     return (
         f"Drag a gate and watch the far end: every path multiplies the gates on its way, so the "
-        f"node {farthest} back weighs **{weights[-1]:.2g}**, against {plain[-1]:.2g} with RM off. "
+        f"node {farthest} back weighs **{weights[-1]:.3g}**, against {plain[-1]:.3g} with RM off. "
         f"The most weight is on {most}, and the mean distance is **{mean_distance(weights):.1f}**, "
         f"against {mean_distance(plain):.1f}."
         + f" No path at all has length {', '.join(map(str, gaps[:4]))}" * bool(len(gaps))

@@ -32,7 +32,7 @@ _HEIGHT = 390
 def before_answer(view: View, key: str) -> None:
     graph = named_graph(view.dataset)
     drawn = drawing(graph)
-    graph_view(key, graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=500)
+    graph_view(key, graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=560)
 
 
 def picture(view: View, key: str) -> None:
