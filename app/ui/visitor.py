@@ -121,6 +121,7 @@ class Visitor:
                 old.race,
             )
             if same and not restart:
+                old.graph = graph  # equal to train on, but its names may differ
                 return old
             old.cancel()
         new = Sweep(graph, configs, seeds, race=race, reuse=reuse, owner=self.owner)

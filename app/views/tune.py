@@ -20,6 +20,8 @@ profile = distance_profile(graph, me.config.seed)
 with cells:
     plan = plan_controls(me, graph, profile)
 configs = plan.configs(me.config)
+if not me.config.reads("dilations"):
+    st.caption("The chosen model has no γ, so this page tunes GraphDRej.")
 sweep = me.sweep("tune", graph, configs, plan.seeds, race=True)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from drej_core.data.graph import Graph
+from drej_core.data.memo import per_graph
 from drej_core.models.catalogue import MODELS
 from drej_core.ops.rings import ring
 from drej_core.training.config import Config
@@ -11,6 +12,7 @@ from drej_core.training.config import Config
 NEVER = -1
 
 
+@per_graph
 def hops_from(graph: Graph, node: int) -> np.ndarray:
     """Each node's distance to `node`, in the direction that messages flow; NEVER if cut off."""
     hops = sparse.csgraph.dijkstra(graph.adjacency, indices=node, unweighted=True)
@@ -22,6 +24,7 @@ def rings_around(graph: Graph, node: int, config: Config) -> list[np.ndarray]:
     return [members[[node]].indices for members in _rings(graph, config)]
 
 
+@per_graph
 def field_by_layer(graph: Graph, node: int, config: Config) -> np.ndarray:
     """For each node, the fewest layers after which it reaches `node`; NEVER within the depth.
 

@@ -9,6 +9,7 @@ from importlib.resources import files
 import psutil
 
 from drej_core.errors import InputError
+from drej_core.experiments.pool import shared_pool
 
 
 def server_settings(options: Namespace) -> dict[str, str]:
@@ -42,5 +43,6 @@ def run(options: Namespace) -> None:
     if options.classroom:
         links = " or ".join(f"http://{address}:{options.port}" for address in network_addresses())
         print(f"Share with the class: {links}\nAnyone on this network can open it.", flush=True)
+    shared_pool()  # the workers load torch while the server starts
     sys.argv = ["streamlit", "run", str(files("drej_app") / "main.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

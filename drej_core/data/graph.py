@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -94,6 +94,12 @@ class Graph:
         for array in (self.adjacency.indptr, self.adjacency.indices, self.labels, *values):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
+
+    @cached_property
+    def nameless(self) -> "Graph":
+        """Only what the fingerprint covers, so it may be shared with whoever has an equal graph."""
+        blank = ("",) * self.num_classes
+        return replace(self, name="", class_names=blank, node_ids=(), notes=(), positions=None)
 
     def __repr__(self) -> str:
         return (

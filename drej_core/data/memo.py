@@ -13,15 +13,15 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def _size(value: Any) -> int:
+def size_of(value: Any) -> int:
     if sparse.issparse(value):
         return int(value.data.nbytes + value.indices.nbytes + value.indptr.nbytes)
     if isinstance(value, tuple | list):
-        return sum(map(_size, value))
-    return int(getattr(value, "nbytes", 0)) + 1024
+        return sum(map(size_of, value))
+    return int(getattr(value, "nbytes", 0)) + 256
 
 
-_cache: cachetools.LRUCache = cachetools.LRUCache(_BUDGET_BYTES, getsizeof=_size)
+_cache: cachetools.LRUCache = cachetools.LRUCache(_BUDGET_BYTES, getsizeof=size_of)
 _lock = threading.Lock()
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from drej_core.data.graph import Graph
+from drej_core.data.memo import size_of
 from drej_core.experiments.worker import Changes
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, Run, RunSummary
@@ -16,7 +17,7 @@ from drej_core.training.run import Epoch, Run, RunSummary
 class Job:
     """Shared by everyone who asked for this run, so only the pool writes to it."""
 
-    graph: Graph
+    graph: Graph  # nameless: the ids and class names are each visitor's own
     config: Config
     watched: bool
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -47,7 +48,7 @@ class Job:
         arrays += [epoch.gates for epoch in self.history]
         if run := self.run:
             arrays += [run.embeddings, run.probabilities, run.predictions, *run.weights.values()]
-        return sum(array.nbytes + 200 for array in arrays) + 100 * self.graph.num_nodes
+        return size_of([*arrays, self.graph.features, self.graph.adjacency])
 
     def prediction_changes(self, nodes: np.ndarray, epochs: int) -> list[Changes]:
         """For each epoch, the places in `nodes` whose prediction changed, and to what.
@@ -65,7 +66,9 @@ class Job:
     @classmethod
     def of(cls, graph: Graph, run: Run) -> "Job":
         """A saved run as a finished job. It has its best predictions alone, for every epoch."""
-        job = cls(graph, run.config, True, history=list(run.history), started=True, summary=run)
+        job = cls(
+            graph.nameless, run.config, True, history=list(run.history), started=True, summary=run
+        )
         job.changes = [(np.arange(graph.num_nodes), run.predictions)]
         job.finished.set_result(None)
         return job

@@ -55,7 +55,7 @@ class Pool:
 
     def submit(self, graph: Graph, config: Config, owner: Hashable, watched: bool = False) -> Job:
         """Ask for a run. One that is under way, or was watched lately, is not computed again."""
-        job = Job(graph, config, watched)
+        job = Job(graph.nameless, config, watched)
         key = job.key
         with self._changed:
             if key in self._finished:

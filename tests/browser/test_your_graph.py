@@ -85,6 +85,11 @@ def test_an_upload_is_private_and_a_failed_one_changes_nothing(new_tab):
     expect(other.page.get_by_role("option", name="Karate")).to_be_visible()
     expect(other.page.get_by_role("option", name="Yours")).to_have_count(0)
 
+    # The same graph under other names shares the run, but none of the names.
+    use_sample(other, "text_stays_text")
+    expect(other.graph("nodes").locator(".legend")).to_contain_text("=1+1")
+    expect(other.graph("nodes").locator(".legend")).not_to_contain_text("geology")
+
     tab.go_to("Your graph")
     upload(tab, SAMPLES / "clean" / "edges.csv", SAMPLES / "id_twice" / "nodes.csv")
     expect(tab.page.get_by_test_id("stAlertContentError")).to_contain_text("12")

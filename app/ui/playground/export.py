@@ -15,7 +15,7 @@ from ui.visitor import Visitor
 
 
 def export_menu(me: Visitor, job: Job, drawn: Drawing, paint: Paint) -> None:
-    graph, run = job.graph, job.run
+    graph, run = me.graph, job.run
     menu = st.popover("Export", key="export", on_change="rerun", disabled=run is None)
     if not menu.open or run is None:
         return

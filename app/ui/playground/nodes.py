@@ -7,6 +7,7 @@ import streamlit as st
 
 from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
 from drej_core.analysis.layout import Drawing, drawing, hub
+from drej_core.data.graph import Graph
 from drej_core.experiments.job import Job
 from ui import colours
 from ui.controls import bound, node_box
@@ -46,7 +47,7 @@ def colour_choice(me: Visitor) -> str:
 
 
 def nodes_panel(me: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
-    graph = job.graph
+    graph = me.graph
     node = hub(graph) if me.node is None and mode == "Field" else me.node
     drawn = drawing(graph, node)
     view, below = st.container(), st.container(gap="xsmall")
@@ -57,7 +58,7 @@ def nodes_panel(me: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
         elif mode in ("Gate", "Layer") and job.run is not None:
             paint, clock = _per_node(job, drawn), _LAYER_CLOCK
         else:
-            paint, clock = _classes(job, drawn, mode), CLOCK
+            paint, clock = _classes(graph, job, drawn, mode), CLOCK
             st.caption(
                 "A saved run holds the predictions of its chosen epoch alone."
                 if len(job.changes) < len(job.history)
@@ -77,15 +78,15 @@ def nodes_panel(me: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
     return drawn, paint
 
 
-def _classes(job: Job, drawn: Drawing, mode: str) -> Paint:
-    labels = job.graph.labels[drawn.nodes]
+def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
+    labels = graph.labels[drawn.nodes]
     changes = job.prediction_changes(drawn.nodes, len(job.history))
     if mode == "Class":
-        return by_class(job.graph, labels)
+        return by_class(graph, labels)
     if not changes:
         return Paint([Swatch(colours.GREY, "no prediction yet")], np.zeros_like(labels))
     if mode != "Error":
-        swatches = class_swatches(job.graph)
+        swatches = class_swatches(graph)
         predicted = [replace(it, meaning=f"predicted {it.meaning}") for it in swatches]
         return Paint(predicted, np.zeros_like(labels), swatches, changes)
 

@@ -10,7 +10,7 @@ from drej_core.experiments.job import Job
 if TYPE_CHECKING:
     from drej_core.analysis.influence import Influence
 
-_BY_RUN: dict = {Job: lambda job: (job.graph.fingerprint, repr(job.config), job.run.best_epoch)}
+_BY_RUN: dict = {Job: lambda job: job.token}
 
 
 @st.cache_resource(max_entries=32, hash_funcs=_BY_RUN, show_spinner="Measuring each layer…")
