@@ -79,6 +79,16 @@ def test_q2_asks_the_mlp_what_depth_alone_costs(made_up, losses, outcome, words)
     assert words in found.reason
 
 
+def test_q2_compares_with_the_mlp_over_the_same_depths(made_up):
+    def accuracy(config):
+        if config.model == "mlp":
+            return 0.7 + 0.04 * (config.layers == 1)
+        return 0.8 + 0.03 * (config.layers == 3 or config.rejection)
+
+    gap = verdict(made_up(accuracy), "Q2").gaps["GCN: loss at 6 layers beyond the MLP's"]
+    assert gap.mean == pytest.approx(0.03, abs=0.005)
+
+
 @pytest.mark.parametrize(
     ("models", "outcome"),
     [(("gcn", "gat"), Outcome.CLOSE), (("gcn", "gat", "sage"), Outcome.HOLDS)],
@@ -93,7 +103,7 @@ def test_q2_needs_most_models_to_over_smooth(made_up, models, outcome):
     ("by_kernels", "outcome"),
     [
         ({1: 0.78, 2: 0.82, 3: 0.8}, Outcome.HOLDS),
-        ({1: 0.78, 2: 0.82, 3: 0.82}, Outcome.CLOSE),
+        ({1: 0.78, 2: 0.82, 3: 0.78}, Outcome.CLOSE),
         ({1: 0.8, 2: 0.82, 3: 0.78}, Outcome.FAILS),
     ],
 )

@@ -22,11 +22,11 @@ CLAIMS = {
     "Q3": "Several dilated kernels beat one, at the same depth and at the same reach.",
 }
 SAID_TO_FAIL = ("gcn", "sage", "gat", "graphdrej", "madreg")  # §6.5
-SAID_TO_WIN = (  # §6.7
+SAID_TO_WIN = (  # several kernels against one, in Tables 6 and 7
     ("GraphDRej-2", "GraphDRej-1"),
     ("GraphDRej-3", "GraphDRej-1"),
     ("GraphDRej-2-3", "GraphDRej-1-6"),
-    ("GraphDRej-2-3", "GraphDRej-3-2"),
+    ("GraphDRej-3-2", "GraphDRej-1-6"),
 )
 COLLAPSE = 0.05  # an MLP that clearly loses more than this with depth has failed to train
 
@@ -121,24 +121,31 @@ def _rejection(results: Results, its: Plan) -> _Finding:
     """A model has over-smoothed if depth costs it more than the MLP, which has no edges."""
     deep = f"{its.max_layers} layers"
 
-    def deepest(model: str, rejection: bool) -> Scores | None:
-        return results.best("cora", its.one(model, its.max_layers, rejection))
+    def at(model: str, layers: int = its.max_layers, rejection: bool = False) -> Scores | None:
+        return results.best("cora", its.one(model, layers, rejection))
 
-    def loss(model: str) -> Differences:
-        return _minus(results.best("cora", its.depths(model, False)[:-1]), deepest(model, False))
+    def best_shallower(model: str) -> Scores | None:
+        return results.best("cora", its.depths(model, False)[:-1])
 
-    control = loss(plan.CONTROL)
+    def excess_loss(model: str) -> Differences:
+        if (start := best_shallower(model)) is None:
+            return None
+        own = _minus(start, at(model))
+        mlp = _minus(at(plan.CONTROL, start.config.layers), at(plan.CONTROL))  # the same depths
+        return None if own is None or mlp is None else own - mlp
+
+    control = _minus(best_shallower(plan.CONTROL), at(plan.CONTROL))
     if control is None:
         return _UNMEASURED
     control_name = f"MLP: loss at {deep}"
     differences: dict[str, Differences] = {control_name: control}
     excess, gain = {}, {}
     for model in SAID_TO_FAIL:
-        label, lost = MODELS[model].label, loss(model)
+        label = MODELS[model].label
         excess[label] = f"{label}: loss at {deep} beyond the MLP's"
         gain[label] = f"{label}: gain from RM at {deep}"
-        differences[excess[label]] = None if lost is None else lost - control
-        differences[gain[label]] = _minus(deepest(model, True), deepest(model, False))
+        differences[excess[label]] = excess_loss(model)
+        differences[gain[label]] = _minus(at(model, rejection=True), at(model))
     gaps = _intervals(differences)
 
     def clearly(names: dict[str, str], sign: int) -> dict[str, Interval]:

@@ -1,0 +1,86 @@
+"""The results that ship are complete, and are what today's code gives."""
+
+import json
+import subprocess
+import sys
+
+import best_models
+import pytest
+
+from drej_core import Config, load_graph, train
+from drej_core.experiments.paper import plan, report
+from drej_core.experiments.paper.results import stored_results
+from drej_core.experiments.presets import presets, presets_path
+from drej_core.paths import assets_folder
+from drej_core.training.config import NUMERICS_VERSION
+
+# Another CPU rounds differently, which can move the chosen epoch.
+TOLERANCE = 0.01
+STORED_PRESETS = json.loads(presets_path().read_text(encoding="utf-8"))
+
+
+def test_they_come_from_the_current_numerics():
+    assert stored_results().numerics == NUMERICS_VERSION, "run the command in docs/results.md"
+    assert STORED_PRESETS["numerics"] == NUMERICS_VERSION, "run benchmarks/best_models.py --write"
+
+
+def test_they_cover_the_plan():
+    results = stored_results()
+    assert results.problems == []
+    for name in ("cora", "citeseer"):
+        assert list(results.datasets[name]) == plan.configs(name)
+        assert {len(it.test) for it in results.datasets[name].values()} == {plan.SEEDS}
+
+
+@pytest.mark.parametrize(
+    ("config", "seed"),
+    [
+        (Config(layers=2), 0),
+        (Config(model="gcn", layers=2, recipe="paper"), 4),
+        (Config(model="gcn", layers=10, rejection=True), 9),
+        (Config(model="mlp", layers=1, recipe="paper"), 7),
+    ],
+    ids=repr,
+)
+def test_a_stored_run_matches_fresh_training(config, seed):
+    scores = stored_results().datasets["cora"][config]
+    run = train(load_graph("cora"), config.but(seed=seed))
+    fresh = run.val_accuracy, run.test_accuracy
+    assert (scores.val[seed], scores.test[seed]) == pytest.approx(fresh, abs=TOLERANCE)
+
+
+def test_a_preset_matches_fresh_training():
+    entry = STORED_PRESETS["datasets"]["cora"][1]
+    run = train(load_graph("cora"), Config(**entry["config"], seed=3))
+    assert entry["test"][3] == pytest.approx(run.test_accuracy, abs=TOLERANCE)
+
+
+@pytest.mark.parametrize("dataset", best_models.DATASETS)
+def test_each_model_has_a_preset_from_its_search_and_the_best_on_validation_leads(dataset):
+    found = presets(dataset)
+    assert sorted(it.config.model for it in found) == sorted(best_models.RIVALS)
+    assert all(it.config in best_models.candidates(it.config.model) for it in found)
+    assert found[0].val_accuracy == max(it.val_accuracy for it in found)
+
+
+def test_every_model_gets_the_same_search():
+    shared = ("hidden", "dropout", "weight_decay", "layers")
+    searches = {
+        frozenset(tuple(getattr(it, name) for name in shared) for it in best_models.candidates(m))
+        for m in best_models.RIVALS
+    }
+    assert [len(search) for search in searches] == [best_models.DRAWS]
+
+
+def test_other_graphs_have_no_presets_and_none_needs_torch():
+    script = (
+        "import sys; from drej_core.experiments.presets import presets\n"
+        "assert presets('cora') and presets('karate') == [] and 'torch' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_the_docs_show_the_stored_figures():
+    page = (assets_folder().parent / "docs" / "results.md").read_text(encoding="utf-8")
+    assert report.as_markdown(stored_results()) in page
+    assert best_models.markdown(STORED_PRESETS["datasets"]) in page
