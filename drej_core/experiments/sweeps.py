@@ -54,7 +54,7 @@ class Sweep:
         return self
 
     def cancel(self) -> None:
-        self.cancelled = not self.done
+        self.cancelled |= not self.done
 
     def wait(self, progress: Callable[["Sweep"], None] | None = None) -> Self:
         try:

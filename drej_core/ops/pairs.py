@@ -5,6 +5,7 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
+from drej_core.data.randomness import stream
 
 NEAR, FAR = 3, 8
 ALL_PAIRS_NODES = 64
@@ -18,7 +19,7 @@ def near_and_far_pairs(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array
     Each matrix sums to 1, or is empty, and gives each source node the same total. Past 64 nodes
     it is a fixed sample: up to 512 sources, with up to 64 partners of each kind.
     """
-    n, rng = graph.num_nodes, np.random.default_rng(0)
+    n, rng = graph.num_nodes, stream("MADGap pairs")
     count = int(np.clip(_SEARCH_BUDGET // (n + graph.adjacency.nnz), ALL_PAIRS_NODES, 512))
     steps = graph.adjacency.astype(np.float64)
     near: dict[int, np.ndarray] = {}
