@@ -20,6 +20,7 @@ from drej_core.experiments.lesson.scenes import load_scenes
 DREJ = [sys.executable, "-m", "drej_core"]
 PLAYER = "document.querySelector('.drej-player[data-clock=epoch]')?.dataset"
 CURVE = "document.querySelector('.drej-chart[data-name=accuracy]')?.data?.[0].y.length"
+GATES = "document.querySelector('.drej-chart[data-name=gates]')?.data?.[0].y.length"
 PAGES = {
     "Lesson": ".drej-graph[data-name^=averaging][data-marked]",
     "Over-smoothing": ".drej-graph[data-name^=mixing][data-marked]",
@@ -76,7 +77,10 @@ def changes(tab):
         tab.page.wait_for_timeout(1000)
         new = f"{PLAYER}.subject !== {tab.page.evaluate(PLAYER + '.subject')!r}"
         slider = tab.page.get_by_role("slider", name="Depth")
-        first, last = f"{new} && {PLAYER}.frames > 0 && {CURVE} > 0", f"{PLAYER}.ended === 'true'"
+        first, last = (
+            f"{new} && {PLAYER}.frames > 0 && {CURVE} > 0 && {GATES} == 3",
+            f"{PLAYER}.ended === 'true'",
+        )
         laps.append(
             after_input(tab.page, lambda slider=slider: slider.press("ArrowRight"), first, last)
         )
@@ -137,6 +141,9 @@ def main():
             show("the command to a filled first screen", [time.perf_counter() - began])
             changes(tab)
             clicks(tab, "nodes")
+            tab.open("receptive-field").text("Step through")
+            tab.page.wait_for_timeout(1000)
+            clicks(tab, "rings-graph")
             watching(tab)
             lesson(tab)
             tab.open().text("Test accuracy")

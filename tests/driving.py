@@ -1,6 +1,7 @@
 """A real server and a real browser, for tests and benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -81,7 +82,7 @@ class Tab:
         viewport = {"width": size[0], "height": size[1]}
         self.context = browser.new_context(viewport=viewport, color_scheme=scheme)
         self.context.set_default_timeout(45_000)
-        self.context.route(lambda to: to.startswith("http") and not to.startswith(url), self._block)
+        self.context.route(re.compile(f"^https?://(?!{url.removeprefix('http://')}/)"), self._block)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.problems.append(f"script: {error.stack}"))
 

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import orjson
 import streamlit as st
-from plotly.io.json import to_json_plotly
 from streamlit.components import v1, v2
 
 _HERE = Path(__file__).parent
@@ -53,10 +54,16 @@ def mount(
 
     v2.component("drej", js=_LOADER, isolate_styles=False)(
         key=name,
-        data={"module": module, "json": to_json_plotly(data | {"height": height}, engine="json")},
+        data={"module": module, "json": _as_json(data | {"height": height})},
         height=height or "content",
         on_click_change=clicked,
     )
+
+
+def _as_json(data: dict[str, Any]) -> str:
+    # orjson takes contiguous arrays itself, and leaves views and ranges to `default`.
+    options = orjson.OPT_SERIALIZE_NUMPY
+    return orjson.dumps(data, lambda it: np.asarray(it).tolist(), options).decode()
 
 
 @cache

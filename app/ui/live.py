@@ -1,5 +1,6 @@
 """Parts of a page that refresh while work goes on."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -12,6 +13,8 @@ from ui.messages import plain, reporting_errors
 
 
 class Work(Protocol):
+    began: float
+
     @property
     def done(self) -> bool: ...
 
@@ -19,19 +22,25 @@ class Work(Protocol):
 def live(render: Callable[[], None], work: Sequence[Work], every: float = 0.6) -> None:
     """Call `render` now and then until all the work is done, and then rerun the page once."""
     busy = not all(it.done for it in work)
-    # A crowded server spends its time on training instead of on redrawing.
-    pause = min(max(every, 0.1 * shared_pool().open_jobs), 2.0)
-    first_call = True
+    pause, first_call = _pause(work, every), True
 
     def refresh() -> None:
         nonlocal first_call
-        if busy and not first_call and all(it.done for it in work):
-            st.rerun()
+        if busy and not first_call:
+            outdated = not 0.3 < _pause(work, every) / pause < 3
+            if outdated or all(it.done for it in work):
+                st.rerun()  # the only way to change a fragment's timer
         first_call = False
         with reporting_errors():
             render()
 
     st.fragment(refresh, run_every=pause if busy else None)()
+
+
+def _pause(work: Sequence[Work], shortest: float) -> float:
+    """Longer for long work and on a crowded server, whose time is better spent on training."""
+    age = time.monotonic() - max(it.began for it in work)
+    return min(max(shortest, 0.8 * (age > 1), 0.1 * shared_pool().open_jobs), 2.0)
 
 
 def job_status(job: Job) -> str:

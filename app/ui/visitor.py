@@ -89,6 +89,8 @@ class Visitor:
         job = next(finished, None) or shared_pool().submit(graph, config, self.owner, watched=True)
         self.drop(slot)
         self.jobs[slot] = job
+        if not job.done and shared_pool().open_jobs == 1:
+            job.stirred.wait(0.08)  # quicker than to draw an empty chart and then draw again
         return job
 
     def current_job(self) -> Job:

@@ -1,5 +1,7 @@
 """One run in the pool, as those who wait for it see it."""
 
+import threading
+import time
 import uuid
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -23,6 +25,8 @@ class Job:
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     history: list[Epoch] = field(default_factory=list)  # grows epoch by epoch, if watched
     changes: list[Changes] = field(default_factory=list)
+    began: float = field(default_factory=time.monotonic)
+    stirred: threading.Event = field(default_factory=threading.Event)  # set by the first epoch
     started: bool = False
     cancelled: bool = False
     summary: RunSummary | None = None

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent import futures
 from typing import Any, Protocol
 
 import loky
@@ -33,8 +33,8 @@ class Lane(Protocol):
     def call(self, request: worker.Request) -> worker.Reply:
         """Raises WorkerLostError if the worker is gone."""
 
-    def replace(self) -> bool:
-        """Get a new worker after a loss; False if there is none to be had."""
+    def connect(self) -> bool:
+        """Wait for a worker, at the start or after a loss; False if there is none to be had."""
 
     def close(self) -> None: ...
 
@@ -43,28 +43,37 @@ class ProcessLane:
     """loky, unlike multiprocessing, does not rerun the caller's script in the new process."""
 
     def __init__(self) -> None:
-        self.replace()
+        self._executor: Any = None
+        self._closed = False
+        self._changing = threading.Lock()
 
-    def replace(self) -> bool:
-        self._executor = loky.ProcessPoolExecutor(1, env=_WORKER_ENVIRONMENT)
-        self._executor.submit(worker.prepare, os.getpid())
+    def connect(self) -> bool:
+        with self._changing:
+            if self._closed:
+                return False
+            self._executor = loky.ProcessPoolExecutor(1, env=_WORKER_ENVIRONMENT)
+            ready = self._executor.submit(worker.prepare, os.getpid())
+        futures.wait([ready])  # if it died, the first call will say so
         return True
 
     def call(self, request: worker.Request) -> worker.Reply:
         try:
             return self._executor.submit(worker.advance, request).result()
-        except (BrokenExecutor, CancelledError, RuntimeError) as error:
+        except (futures.CancelledError, RuntimeError) as error:
             raise WorkerLostError from error
 
     def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
+        with self._changing:
+            self._closed = True
+            if self._executor is not None:
+                self._executor.shutdown(kill_workers=True)
 
 
 class DaskLane:
     _claiming = threading.Lock()
 
-    def __init__(self, client: Any, address: str, claimed: set[str]) -> None:
-        self._client, self._address, self._claimed = client, address, claimed
+    def __init__(self, client: Any, claimed: set[str]) -> None:
+        self._client, self._address, self._claimed = client, "", claimed
 
     def call(self, request: worker.Request) -> worker.Reply:
         try:
@@ -83,7 +92,7 @@ class DaskLane:
         except Exception as error:  # Dask has many ways to say that a connection is gone
             raise WorkerLostError from error
 
-    def replace(self) -> bool:
+    def connect(self) -> bool:
         deadline = time.monotonic() + _REPLACEMENT_WAIT_SECONDS
         while time.monotonic() < deadline and self._client.status == "running":
             with self._claiming:
@@ -113,8 +122,8 @@ def cluster_lanes(address: str) -> list[Lane]:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
-    claimed = set(client.nthreads())
-    if not claimed:
+    if not (workers := client.nthreads()):
         client.close()
         raise InputError(f"The Dask scheduler at {address} has no workers.")
-    return [DaskLane(client, each, claimed) for each in sorted(claimed)]
+    claimed: set[str] = set()
+    return [DaskLane(client, claimed) for _ in workers]

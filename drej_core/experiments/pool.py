@@ -93,13 +93,22 @@ class Pool:
         self.close()
 
     def _serve(self, lane: Lane) -> None:
+        # Loading torch everywhere at once would hold up the first run on a small machine.
+        with self._changed:
+            self._changed.wait_for(
+                lambda: (
+                    lane is self._lanes[0] or len(self._open) > 1 or self._finished or self._stopped
+                )
+            )
+        if self._stopped or not self._connect(lane):
+            return
         while entry := self._next(lane):
             began = time.perf_counter()
             try:
                 reply = self._advance(lane, entry.job)
             except WorkerLostError:
                 self._requeue(lane, entry)
-                if self._stopped or not self._replace(lane):
+                if self._stopped or not self._connect(lane):
                     return
             else:
                 self._record(entry, reply, time.perf_counter() - began)
@@ -141,6 +150,8 @@ class Pool:
                 if epoch.number > len(job.history):  # a restarted run repeats itself exactly
                     job.changes.append(changes)
                     job.history.append(epoch)
+            if job.history:
+                job.stirred.set()
             if reply.run or reply.error:
                 self._finish(entry, reply)
 
@@ -153,6 +164,7 @@ class Pool:
         waiting = {owner for other in self._open.values() for owner in other.owners}
         self._served = {owner: self._served[owner] for owner in waiting}
         job.finished.set_result(None)
+        self._changed.notify_all()
 
     def _requeue(self, lane: Lane, running: _Open) -> None:
         with self._changed:
@@ -165,9 +177,9 @@ class Pool:
                     entry.lane = None
             self._changed.notify_all()
 
-    def _replace(self, lane: Lane) -> bool:
+    def _connect(self, lane: Lane) -> bool:
         try:
-            if lane.replace():
+            if lane.connect():
                 return True
         except (OSError, RuntimeError):
             pass  # no new process can start, or the scheduler is gone
@@ -175,6 +187,7 @@ class Pool:
             self._lanes = [other for other in self._lanes if other is not lane]
             if not self._lanes:
                 self._stop("Every worker is gone.")
+            self._changed.notify_all()
         return False
 
     def _stop(self, reason: str) -> None:

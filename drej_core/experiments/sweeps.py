@@ -45,11 +45,11 @@ class Sweep:
         self.store = store or Store()
         self._reuse, self._pool, self._owner = reuse, pool, owner or object()
         self._alive = self.cells
-        self._began = time.monotonic()
+        self.began = time.monotonic()
         self._ended: futures.Future[None] = futures.Future()
 
     def start(self) -> Self:
-        self._began = time.monotonic()
+        self.began = time.monotonic()
         threading.Thread(target=self._work, daemon=True).start()
         return self
 
@@ -84,7 +84,7 @@ class Sweep:
     def seconds_left(self) -> float | None:
         if not self.trained:
             return None
-        return (time.monotonic() - self._began) / self.trained * self.remaining_runs
+        return (time.monotonic() - self.began) / self.trained * self.remaining_runs
 
     def cell(self, config: Config) -> Cell:
         return next(cell for cell in self.cells if cell.config == config)

@@ -89,4 +89,9 @@ function createChart(parent, click) {
   return { update, draw, destroy };
 }
 
-export const { render, remove } = lifecycle(createChart, () => library("plotly", "plotly.min.js"));
+// A chart takes tens of milliseconds to draw, so it lets the graph view reach the screen first.
+const afterNextPaint = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+
+export const { render, remove } = lifecycle(createChart, () =>
+  library("plotly", "plotly.min.js").then(afterNextPaint),
+);

@@ -19,7 +19,8 @@ function createGraph(parent, click) {
   const root = element("div", { className: "drej-graph" }, canvas, legend, tools, tip);
   parent.append(root);
   const network = new vis.Network(canvas, {}, { physics: false, autoResize: false });
-  let data, look, shown, fitted, edgePath, zoomed, size;
+  const edgeLayer = element("canvas");
+  let data, look, shown, fitted, edgePath, edgeView, zoomed, size;
 
   const at = (node) => [data.positions[2 * node], -data.positions[2 * node + 1]];
   const colour = (swatch) => (swatch.colour === "@ink" ? look.ink : swatch.colour);
@@ -50,12 +51,10 @@ function createGraph(parent, click) {
   }
 
   function paint(context) {
-    if (!shown) return;
+    if (!shown || !context.canvas.width || !context.canvas.height) return;
     const pixel = 1 / network.getScale();
     const radius = baseRadius() * pixel * Math.max(1, network.getScale() / fitted) ** 0.35;
-    context.strokeStyle = `rgba(140,140,140,${data.edges.length > 2000 ? 0.22 : 0.55})`;
-    context.lineWidth = pixel; // wider lines take Chromium's slow path
-    context.stroke(edgePath);
+    paintEdges(context, pixel);
     if (data.directed) paintArrows(context, radius);
 
     const size = (node) => data.swatches[shown[node]].size;
@@ -75,6 +74,24 @@ function createGraph(parent, click) {
     if (data.ids.length > 12) return;
     Object.assign(context, { font: `${14 * look.scale * pixel}px ${look.font}`, textAlign: "center" });
     data.ids.forEach((id, node) => context.fillText(id, at(node)[0], at(node)[1] - 2.2 * radius));
+  }
+
+  // The edges change only with the view, so their picture is kept from frame to frame.
+  function paintEdges(context, pixel) {
+    const { width, height } = context.canvas;
+    const view = `${data.shape} ${width} ${height} ${context.getTransform()}`;
+    if (view !== edgeView) {
+      edgeView = view;
+      const layer = Object.assign(edgeLayer, { width, height }).getContext("2d");
+      layer.setTransform(context.getTransform());
+      layer.strokeStyle = `rgba(140,140,140,${data.edges.length > 2000 ? 0.22 : 0.55})`;
+      layer.lineWidth = pixel; // wider lines take Chromium's slow path
+      layer.stroke(edgePath);
+    }
+    context.save();
+    context.resetTransform();
+    context.drawImage(edgeLayer, 0, 0);
+    context.restore();
   }
 
   function paintArrows(context, radius) {

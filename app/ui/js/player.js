@@ -3,6 +3,7 @@
 import { clock, element, lifecycle } from "./shared.js";
 
 const PACES = { Slow: 0.2, Normal: 1, Full: Infinity };
+const TICK = 125; // milliseconds; redrawing more often would take a core from the training
 const ICONS = {
   play: "M3 1l11 7-11 7z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
@@ -29,13 +30,13 @@ function createPlayer(parent) {
     if (moved) state.followers.forEach((follow) => follow());
     draw();
 
-    cancelAnimationFrame(timer);
+    clearTimeout(timer);
     const before = performance.now();
     if (!state.playing) return;
-    timer = requestAnimationFrame(() => {
+    timer = setTimeout(() => {
       const seconds = Math.max(performance.now() - before, 1) / 1000;
       moveTo(state.position + seconds * data.perSecond * PACES[state.pace], true);
-    });
+    }, state.pace === "Full" && state.frame < last() ? 0 : TICK);
   }
 
   const play = element("button", { className: "play" });
@@ -77,7 +78,7 @@ function createPlayer(parent) {
   }
 
   function destroy() {
-    cancelAnimationFrame(timer);
+    clearTimeout(timer);
     root.remove();
   }
 
