@@ -52,7 +52,7 @@ class Visitor:
         async for data in self.socket:
             message = ForwardMsg.FromString(data)
             kind, element = message.WhichOneof("type"), message.delta.new_element
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+            if kind == "navigation":  # sent by each run of the whole page
                 self.full_run = True
                 self.finished.clear()
                 if self.poller:
