@@ -36,7 +36,7 @@ class SparseMatrix:
     def max(self, x: Tensor) -> Tensor:
         """The element-wise maximum of x over each row's columns; 0 for an empty row."""
         if x.is_cpu:
-            return torch.sparse.mm(self._pattern, x, "amax")
+            return _apply(_Max, self, x)
         # The kernel above exists for the CPU alone.
         return torch.nn.functional.embedding_bag(
             self.columns, x, self.starts, mode="max", include_last_offset=True
@@ -59,6 +59,11 @@ class SparseMatrix:
         return torch.sparse_csr_tensor(
             self.starts, self.columns, torch.ones_like(self.values), self.shape
         )
+
+    @cached_property
+    def _columns_and_spare(self) -> Tensor:
+        """For `_Max`: an empty row's winner is the place past the end, here a spare column."""
+        return torch.cat([self.columns.long(), torch.tensor([self.shape[1]])])
 
     @cached_property
     def _transpose(self) -> tuple["SparseMatrix", Tensor]:
@@ -103,6 +108,24 @@ class _Product(torch.autograd.Function):
         if x is not None:
             values_grad = torch.sparse.sampled_addmm(matrix._pattern, grad, x.T, beta=0).values()
         return None, values_grad, matrix._transpose_times(values, grad)
+
+
+class _Max(torch.autograd.Function):
+    """torch's own backward for this kernel takes five times as long as this scatter."""
+
+    @staticmethod
+    def forward(ctx: Any, matrix: SparseMatrix, x: Tensor) -> Tensor:
+        with torch.set_grad_enabled(ctx is not None):  # the kernel names its winners only then
+            largest, winners = torch.ops.aten._sparse_mm_reduce_impl(matrix._pattern, x, "amax")
+        if ctx is not None:
+            ctx.matrix, ctx.winners = matrix, winners
+        return largest.detach()
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor]:
+        senders = ctx.matrix._columns_and_spare.index_select(0, ctx.winners.view(-1))
+        total = grad.new_zeros(ctx.matrix.shape[1] + 1, grad.shape[1])
+        return None, total.scatter_add_(0, senders.view_as(grad), grad)[:-1]
 
 
 class _Blend(torch.autograd.Function):
