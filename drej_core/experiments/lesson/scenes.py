@@ -41,7 +41,7 @@ class View:
 
     @property
     def configs(self) -> list[Config]:
-        depths = [{"layers": depth} for depth in self.depths] or [{}]
+        depths: list[dict[str, Any]] = [{"layers": depth} for depth in self.depths] or [{}]
         return [Config(**self.settings | kind | depth) for depth in depths for kind in self.compare]
 
 

@@ -1,5 +1,6 @@
 """Train the plan: one sweep for each data set."""
 
+import time
 from collections.abc import Callable, Hashable, Sequence
 from typing import Self
 
@@ -49,6 +50,7 @@ class Rerun:
         self.datasets = [name for name in plan.DATASETS if name in asked]
         self.seeds, self.max_layers = seeds, max_layers
         self.sweeps: dict[str, Sweep] = {}
+        self.began = time.monotonic()
         self._not_loaded: list[str] = []
 
     def start(
