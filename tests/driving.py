@@ -104,7 +104,13 @@ class Tab:
         return found
 
     def button(self, name, **options):
-        return self.page.get_by_role("button", name=name, **options).filter(visible=True).first
+        ours = self.page.locator("button:not(header *)")  # Streamlit has a "Stop" of its own there
+        return (
+            self.page.get_by_role("button", name=name, **options)
+            .and_(ours)
+            .filter(visible=True)
+            .first
+        )
 
     def pick(self, text):
         """Click an option of a segmented control, pills or a radio group."""

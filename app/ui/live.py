@@ -10,6 +10,7 @@ from drej_core.experiments.job import Job
 from drej_core.experiments.pool import shared_pool
 from drej_core.experiments.sweeps import Sweep
 from ui.messages import plain, reporting_errors
+from ui.visitor import visitor
 
 
 class Work(Protocol):
@@ -80,6 +81,18 @@ def sweep_progress(sweep: Sweep) -> None:
         )
     if sweep.store.problem:
         st.caption("The result store cannot be written, so these runs will not be kept.")
+
+
+def stop_or_resume(slot: str, sweep: Sweep) -> None:
+    def resume() -> None:  # a callback, as a click's value is lost if the page reruns just then
+        configs = [cell.config for cell in sweep.cells]
+        visitor().sweep(slot, sweep.graph, configs, sweep.seeds, race=sweep.race, restart=True)
+        st.rerun()
+
+    if not sweep.done:
+        st.button("Stop", key=f"{slot}-stop", on_click=sweep.cancel)
+    elif sweep.cancelled:
+        st.button("Resume", key=f"{slot}-resume", on_click=resume)
 
 
 def duration(seconds: float) -> str:

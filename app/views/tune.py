@@ -5,7 +5,7 @@ import streamlit as st
 from drej_core.analysis.distances import distance_profile
 from ui.controls import scene_bar
 from ui.downloads import download
-from ui.live import live, sweep_progress
+from ui.live import live, stop_or_resume, sweep_progress
 from ui.tune.detail import detail_panel
 from ui.tune.heat_map import cost_chart, heat_map, verdict_text
 from ui.tune.plan import plan_controls
@@ -44,11 +44,7 @@ def results() -> None:
         with st.container(horizontal=True, vertical_alignment="center", height=52, border=False):
             with st.container(width="stretch"):
                 sweep_progress(sweep)
-            if not sweep.done:
-                st.button("Cancel", on_click=sweep.cancel)
-            elif sweep.cancelled and st.button("Resume", type="primary"):
-                me.sweep("tune", graph, configs, plan.seeds, race=True, restart=True)
-                st.rerun()
+            stop_or_resume("tune", sweep)
             if sweep.done:
                 download("Table", "sweep.csv", table)
         heat_map(sweep, verdict, choose)

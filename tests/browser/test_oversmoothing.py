@@ -37,10 +37,11 @@ def test_colours_mix_and_a_gate_only_slows_it(tab):
 
 
 def test_accuracy_by_depth_follows_its_controls(tab):
-    open_section(tab, "depth", "dataset=communities&max_epochs=10")
+    open_section(tab, "depth", "dataset=communities&max_epochs=10000&patience=10000")
     tab.button("Stop").click()
     tab.button("Resume").click()
     expect(tab.button("Stop")).to_be_visible()
+    open_section(tab, "depth", "dataset=communities&max_epochs=10")
     tab.select("Deepest", "4")
     seeds = tab.page.get_by_role("spinbutton", name="Seeds")
     seeds.fill("1")

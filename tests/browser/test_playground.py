@@ -125,3 +125,15 @@ def test_offline_the_page_says_which_files_to_put_where(tab):
     tab.open("?dataset=pubmed").text("ind.pubmed.allx")
     tab.select("Data set", "Chain")
     tab.text("Test accuracy")
+
+
+def test_quick_clicks_and_a_reload_in_mid_run_end_on_the_last_choice(new_tab):
+    tab, other = new_tab(), new_tab()
+    for each in (tab, other):
+        each.open("?dataset=communities&layers=2").text("Test accuracy")
+    for _ in range(10):
+        tab.page.get_by_role("slider", name="Depth").press("ArrowRight")
+    expect(tab.page).to_have_url(re.compile("layers=16"))
+    tab.page.reload()
+    tab.text(result("communities", layers=16))
+    other.text(result("communities", layers=2))

@@ -8,8 +8,8 @@ def set_chips(tab, label, add, remove):
     for text in add:
         box.get_by_role("combobox").fill(text)
         tab.page.get_by_role("option", name=f"Add: {text}").click()
-        expect(box.get_by_role("button", name=re.compile(f"Remove .?{text}"))).to_be_attached()
         tab.page.keyboard.press("Escape")
+        expect(box.get_by_role("button", name=re.compile(f"Remove .?{text}"))).to_be_attached()
     for text in remove:
         chip = box.get_by_role("button", name=f"Remove {text}", exact=True)
         chip.click()
@@ -19,9 +19,6 @@ def set_chips(tab, label, add, remove):
 
 def test_from_the_labels_to_a_verdict_to_the_playground(tab):
     tab.open("tune?dataset=opposites&max_epochs=40").text("Try γ = {2} first")
-    tab.button("Cancel").click()
-    tab.text("Stopped:")
-    tab.button("Resume").click()
     tab.text("Done:")
     tab.text("★ γ = {2}, ")
     tab.text("its test accuracy is")
@@ -48,3 +45,11 @@ def test_the_grid_follows_its_controls(tab):
     tab.pick("Both")
     expect(tab.chart("map")).to_contain_text("{1,5} off")
     assert tab.traces("map")[0]["y"] == ["1", "2", "3"]
+
+
+def test_a_sweep_stops_and_resumes(tab):
+    tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
+    tab.button("Stop").click()
+    tab.text("Stopped:")
+    tab.button("Resume").click()
+    expect(tab.button("Stop")).to_be_visible()

@@ -13,7 +13,7 @@ from drej_core.training.config import Config
 from ui import colours
 from ui.chart import Trace, axis
 from ui.controls import bound
-from ui.live import sweep_progress
+from ui.live import stop_or_resume, sweep_progress
 from ui.messages import plain
 from ui.visitor import visitor
 
@@ -80,12 +80,7 @@ def sweep_status(key: str, sweep: Sweep) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch"):
             sweep_progress(sweep)
-        if not sweep.done:
-            st.button("Stop", key=f"{key}-stop", on_click=sweep.cancel)
-        elif sweep.cancelled and st.button("Resume", key=f"{key}-resume"):
-            configs = [cell.config for cell in sweep.cells]
-            visitor().sweep(key, sweep.graph, configs, sweep.seeds, restart=True)
-            st.rerun()
+        stop_or_resume(key, sweep)
     if failed := [cell for cell in sweep.cells if cell.error]:
         more = f" {len(failed) - 1} other settings failed too." * (len(failed) > 1)
         st.warning(plain(f"{failed[0].config.describe()}: {failed[0].error}{more}"))

@@ -28,8 +28,9 @@ def heat_map(sweep: Sweep, verdict: Verdict | None, on_click: Callable[[int], No
         return [[read(sweep.cells[k]) for k in row] for row in numbers]
 
     scores = [score for cell in sweep.cells if (score := cell.val_accuracy) is not None] or [0.0]
-    trace = {
+    trace: Trace = {
         "type": "heatmap",
+        "hoverongaps": False,
         "x": columns,
         "y": [str(depth) for depth in depths],
         "z": each(lambda cell: cell.val_accuracy),
@@ -50,9 +51,18 @@ def heat_map(sweep: Sweep, verdict: Verdict | None, on_click: Callable[[int], No
         "xgap": 3,
         "ygap": 3,
     }
+    without_result = trace | {
+        "z": each(lambda cell: 0 if cell.val_accuracy is None else None),
+        "colorscale": [[0, colours.GREY], [1, colours.GREY]],
+        "opacity": 0.35,
+        "showscale": False,
+    }
+    traces = [
+        it for it in (trace, without_result) if any(z is not None for row in it["z"] for z in row)
+    ]
     plain_axis = {"type": "category", "showgrid": False, "fixedrange": True}
     x, y = axis("γ set" + ", RM on or off" * both, **plain_axis), axis("Layers", **plain_axis)
-    chart("map", [trace], x=x, y=y, height=max(310, 90 + 34 * len(depths)), on_click=on_click)
+    chart("map", traces, x=x, y=y, height=max(310, 90 + 34 * len(depths)), on_click=on_click)
 
 
 def _label(cell: Cell, verdict: Verdict | None) -> str:
