@@ -81,6 +81,8 @@ class Verdict:
     @property
     def recommended(self) -> Cell:
         """The cheapest close cell, among those tried on as many seeds as the winner."""
+        if len(self.winner.runs) < 2:  # every cell is close then, the worst too
+            return self.winner
         tried = [cell for cell in self.close if len(cell.runs) >= len(self.winner.runs)]
         work = {cell: epoch_work(self.graph, cell.config) for cell in (*tried, self.winner)}
         return min(work, key=lambda cell: (work[cell], self.gaps[cell].mean))

@@ -178,6 +178,13 @@ def test_a_diverging_cell_fails_alone_with_its_reason(pool, store):
     assert "diverged" in sweep.cells[0].error and sweep.best == configs[1]
 
 
+def test_one_seed_recommends_its_winner_not_the_cheapest_cell(graph, pool, store):
+    verdict = (
+        Sweep(graph, grid(dilations=[1, 2]), 1, pool=pool, store=store).start().wait().verdict()
+    )
+    assert verdict.recommended.config.dilations == (2,) and not verdict.clear
+
+
 def test_a_race_picks_distance_two_on_opposites_and_spares_the_losers(graph, pool, store):
     configs = grid(dilations=["1", "2", "1,2"])
     sweep = Sweep(graph, configs, 8, race=True, pool=pool, store=store).start().wait()

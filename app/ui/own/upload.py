@@ -38,7 +38,7 @@ def upload_panel() -> tuple[Graph, Source] | None:
         key="node-file",
     )
     if edges is None:
-        st.caption("Your files stay in this tab's memory. To see the layout, start from these:")
+        st.caption("No other visitor sees your files. To see the layout, start from these:")
         with st.container(horizontal=True):
             for name in ("edges.csv", "nodes.csv"):
                 download(name, name, (assets_folder() / "templates" / name).read_bytes)
