@@ -51,7 +51,7 @@ def heat_map(sweep: Sweep, verdict: Verdict | None, on_click: Callable[[int], No
         "xgap": 3,
         "ygap": 3,
     }
-    without_result = trace | {
+    without_result: Trace = trace | {
         "z": each(lambda cell: 0 if cell.val_accuracy is None else None),
         "colorscale": [[0, colours.GREY], [1, colours.GREY]],
         "opacity": 0.35,
