@@ -19,11 +19,6 @@ def hops_from(graph: Graph, node: int) -> np.ndarray:
     return np.where(np.isfinite(hops), hops, NEVER).astype(np.int64)
 
 
-def rings_around(graph: Graph, node: int, config: Config) -> list[np.ndarray]:
-    """The nodes that one layer hears at `node`, for each γ."""
-    return [members[[node]].indices for members in _rings(graph, config)]
-
-
 @per_graph
 def field_by_layer(graph: Graph, node: int, config: Config) -> np.ndarray:
     """For each node, the fewest layers after which it reaches `node`; NEVER within the depth.
