@@ -27,3 +27,12 @@ def hop_table(graph):
 
 
 graphs = st.builds(random_graph, st.integers(6, 40), st.integers(0, 70), st.integers(0, 999))
+
+
+def graph_with_hubs(nodes=400, seed=0, directed=False):
+    """A few nodes have most of the edges, so that rings are large and summed through hubs."""
+    rng = np.random.default_rng(seed)
+    ends = (rng.random((2 * nodes, 2)) ** [1, 6] * nodes).astype(int)
+    ends = rng.permutation(nodes)[rng.permuted(ends, axis=1)]
+    x = rng.normal(size=(nodes, 12)) * (rng.random((nodes, 12)) < 0.2)
+    return build_graph("hubs", ends, np.arange(nodes) % 3, x, directed=directed)

@@ -10,8 +10,9 @@ from drej_core.analysis.walks import check_node
 from drej_core.data.graph import Graph
 from drej_core.models.parts import Pass
 from drej_core.ops.features import Features
+from drej_core.training.process import fixed_numerics
 from drej_core.training.run import Run
-from drej_core.training.trainer import fixed_numerics, trained_model
+from drej_core.training.trainer import trained_model
 
 MOST_OUTPUTS = 64
 _CHUNK_VALUES = 250_000

@@ -18,9 +18,6 @@ _WORKER_ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     # loky would take a large graph for a leak, and replace the worker in mid-run.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
-    # glibc otherwise returns every epoch's activations to the system, and faults them in again.
-    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
 }
 _REPLACEMENT_WAIT_SECONDS = 15
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from drej_core.models.config import ModelConfig
 from drej_core.models.recipes import RECIPES
-from drej_core.ops.sparse import SparseMatrix
+from drej_core.ops.linear import LinearMap, blended
 
 
 class Gate(NamedTuple):
@@ -26,11 +26,11 @@ class Gate(NamedTuple):
             return torch.lerp(own, message, self.share)
         return torch.addcmul(own, message, self.share)
 
-    def receive(self, matrix: SparseMatrix, h: Tensor) -> Tensor:
+    def receive(self, matrix: LinearMap, h: Tensor) -> Tensor:
         """`combine(h, matrix @ h)`, without keeping the message in memory."""
-        return matrix.blend(h, self.share, self.holds_scale)
+        return blended(matrix.gather, h, self.share, self.holds_scale)
 
-    def fused(self, matrix: SparseMatrix, h: Tensor) -> Tensor:
+    def fused(self, matrix: LinearMap, h: Tensor) -> Tensor:
         """For a matrix that includes the node itself: without RM, the product is all there is."""
         return self.receive(matrix, h) if self.rejects else matrix @ h
 
@@ -46,6 +46,7 @@ class Gates(nn.Module):
     """All the gates of a network in one table, so that a pass squashes them in one operation."""
 
     start: Tensor
+    start_shares: Tensor
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
@@ -54,14 +55,18 @@ class Gates(nn.Module):
         self.learned = self.rejects and config.fixed_gate is None
         start = torch.full((config.layers, len(config.dilations)), config.gate_start)
         self.register_buffer("start", start.float(), persistent=False)
+        self.register_buffer("start_shares", _share(self.start, self.holds_scale), persistent=False)
         if self.learned:
             self.logits = nn.Parameter(self.start.logit())
 
     def values(self) -> Tensor:
         return self.logits.sigmoid() if self.learned else self.start
 
+    def shares(self) -> Tensor:
+        return _share(self.values(), self.holds_scale) if self.learned else self.start_shares
+
     def by_layer(self) -> list[list[Gate]]:
-        shares = _share(self.values(), self.holds_scale).view(-1).unbind()
+        shares = self.shares().view(-1).unbind()
         logits = self.logits.view(-1).unbind() if self.learned else [None] * len(shares)
         gates = [
             Gate(share, self.holds_scale, self.rejects, logit)

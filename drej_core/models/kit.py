@@ -1,21 +1,31 @@
 """What a model's `build` gets: weights made by the recipe, and the graph's operators."""
 
 import numpy as np
+from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.models.config import ModelConfig
 from drej_core.models.parts import Linear
 from drej_core.models.recipes import RECIPES
 from drej_core.ops.features import input_features
-from drej_core.ops.operators import looped_operator, ring_operator
+from drej_core.ops.linear import LinearMap
+from drej_core.ops.operators import looped_operator, operator, ring_operator, ring_through_hubs
 from drej_core.ops.sparse import SparseMatrix
 
 
 class Kit:
-    def __init__(self, graph: Graph, config: ModelConfig, rng: np.random.Generator, device: str):
+    def __init__(
+        self,
+        graph: Graph,
+        config: ModelConfig,
+        rng: np.random.Generator,
+        device: str,
+        training: bool,
+    ):
+        self.training = training
         self.graph, self.config, self.rng, self.device = graph, config, rng, device
         self.recipe = RECIPES[config.recipe]
-        self.features = input_features(graph, self.recipe.standardises_features, device)
+        self.features = input_features(graph, self.recipe.standardises_features, device, training)
         self.depths = range(1, config.layers + 1)
         # With Adam, W = I + Δ/K is the same as starting W at I and stepping at 1/K of the rate.
         self.slow = 1 / config.layers if self.recipe.identity_start else 1.0
@@ -59,7 +69,20 @@ class Kit:
 
     def ring(self, distance: int, mean: bool, fill_empty: bool = False) -> SparseMatrix:
         size = self.config.max_ring_size
-        return ring_operator(self.graph, distance, size, mean, fill_empty, self.device)
+        return ring_operator(
+            self.graph, distance, size, mean, fill_empty, self.device, self.training
+        )
+
+    def ring_sums(self, distance: int, mean: bool, fill_empty: bool) -> LinearMap:
+        """`ring` for a layer that only multiplies by it, which may be done in a cheaper way."""
+        hubs = None
+        if self.training and distance > 1 and self.config.max_ring_size is None:
+            hubs = ring_through_hubs(self.graph, distance, mean, fill_empty, self.device)
+        return hubs or self.ring(distance, mean, fill_empty)
 
     def looped(self, symmetric: bool = True) -> SparseMatrix:
-        return looped_operator(self.graph, symmetric, self.device)
+        return looped_operator(self.graph, symmetric, self.device, self.training)
+
+    def operator(self, matrix: sparse.csr_array) -> SparseMatrix:
+        """Any n × n matrix over the graph's nodes, to multiply states by."""
+        return operator(self.graph, matrix, self.device, self.training)

@@ -70,3 +70,4 @@ class Parts:
     width: int | None = None  # of the embedding, if not the hidden width
     ends_in_logits: bool = False  # the last state needs no classifier
     penalty: Callable[[Tensor], Tensor] | None = None  # of the embedding; added to the loss
+    chained: bool = False  # the layers are `Convolution`s that can run as one `Chain`

@@ -1,7 +1,7 @@
 """The one layer stack: features → encoder → K layers → read-out → classifier."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from drej_core.data.graph import Graph
 from drej_core.models.catalogue import MODELS
+from drej_core.models.chain import Chain, Convolution
 from drej_core.models.config import ModelConfig
 from drej_core.models.gates import Gates
 from drej_core.models.kit import Kit
@@ -17,9 +18,18 @@ from drej_core.ops.dropout import dropout
 
 
 class Stack(nn.Module):
-    def __init__(self, graph: Graph, config: ModelConfig, rng: np.random.Generator, device: str):
+    """With `arranged`, the same network is computed more cheaply, on rows in `training_order`."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        config: ModelConfig,
+        rng: np.random.Generator,
+        device: str,
+        arranged: bool = False,
+    ):
         super().__init__()
-        kit = Kit(graph, config, rng, device)
+        kit = Kit(graph, config, rng, device, arranged)
         file, function = MODELS[config.model].builder.split(":")
         parts: Parts = getattr(import_module(f"drej_core.models.zoo.{file}"), function)(kit)
         self.features = kit.features
@@ -31,6 +41,7 @@ class Stack(nn.Module):
         self.dropout = config.dropout
         self.layer_dropout = config.dropout if kit.recipe.drops_every_layer else 0.0
         self.to(device)
+        self.chain = Chain(cast(list[Convolution], parts.layers)) if parts.chained else None
 
     def embed(self, run: Pass, features: State | None = None) -> Tensor:
         """The nodes' final states, n × width. `features` stands in for the graph's own."""
@@ -41,6 +52,8 @@ class Stack(nn.Module):
         if self.encoder is not None:
             h = run.start = self.encoder(h, run)
         keep_states = run.tracing or self.readout is not None
+        if self.chain is not None and not keep_states:
+            return self.chain(h, self.gates.shares(), run)
         for layer, gates in zip(self.layers, self.gates.by_layer(), strict=True):
             h = layer.forward(h, gates, run)
             if keep_states:

@@ -6,9 +6,13 @@ from torch import Tensor
 
 
 def dropout(x: Tensor, rate: float, rng: np.random.Generator) -> Tensor:
-    if rate == 0:
-        return x
+    return x if rate == 0 else x * dropout_mask(x, rate, rng)
+
+
+def dropout_mask(x: Tensor, rate: float, rng: np.random.Generator) -> Tensor:
+    """0 where x is dropped, and 1 / (1 − rate) where it is kept."""
     count = x.numel()
     bits = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
-    keep = (bits >= int(rate * 2**16)).view(np.uint8)
-    return x * torch.from_numpy(keep).to(x.device, x.dtype).view(x.shape).mul_(1 / (1 - rate))
+    keep = (bits >= int(rate * 2**16)).reshape(x.shape).astype(np.float32)
+    keep *= 1 / (1 - rate)
+    return torch.from_numpy(keep).to(x.device)

@@ -1,6 +1,6 @@
 """The input features as a model reads them: scaled, and sparse if they came sparse."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -9,7 +9,9 @@ from torch import Tensor
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
+from drej_core.ops.arrangement import training_order
 from drej_core.ops.dropout import dropout
+from drej_core.ops.linear import LinearMap
 from drej_core.ops.sparse import SparseMatrix
 
 ROW_NORM = 4.0
@@ -18,7 +20,7 @@ STRUCTURAL_WIDTH = 128
 
 
 @dataclass(frozen=True)
-class Features:
+class Features(LinearMap):
     """X − mean, where X is `values` itself or `values` laid out in the places of `pattern`."""
 
     values: Tensor
@@ -33,22 +35,34 @@ class Features:
     def nbytes(self) -> int:
         return self.values.nbytes if self.pattern is None else self.pattern.nbytes
 
-    def __matmul__(self, weight: Tensor) -> Tensor:
+    def times(self, x: Tensor) -> Tensor:
+        product = self.values @ x if self.pattern is None else self.pattern.times(x, self.values)
+        return product if self.mean is None else product.sub_(self.mean @ x)
+
+    def transpose_times(self, x: Tensor) -> Tensor:
         if self.pattern is None:
-            return self.values @ weight
-        product = self.pattern.weighted(self.values, weight)
-        return product if self.mean is None else product - self.mean @ weight
+            return self.values.T @ x
+        product = self.pattern.transpose_times(x, self.values)
+        return (
+            product
+            if self.mean is None
+            else product.addmm_(self.mean[:, None], x.sum(0, True), alpha=-1)
+        )
 
     def dropped(self, rate: float, rng: np.random.Generator) -> "Features":
-        return replace(self, values=dropout(self.values, rate, rng))
+        return Features(dropout(self.values, rate, rng), self.pattern, self.mean)
 
 
 @per_graph
-def input_features(graph: Graph, standardise: bool, device: str) -> Features:
+def input_features(
+    graph: Graph, standardise: bool, device: str, training: bool = False
+) -> Features:
     x = graph.features if graph.num_features else structural_features(graph)
     mean = None
     if standardise:
         x, mean = _standardised(x)
+    if training:
+        x = x[training_order(graph)]
     if isinstance(x, np.ndarray):
         return Features(torch.tensor(x, dtype=torch.float32, device=device))
     pattern = SparseMatrix(x, device)

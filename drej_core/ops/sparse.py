@@ -9,38 +9,74 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from drej_core.ops.linear import LinearMap, Pullback, gathered
+
 warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks)")
 
 
-class SparseMatrix:
+class SparseMatrix(LinearMap):
     """Rows in CSR form with 32-bit indices, and the transpose stored for the backward pass."""
 
-    def __init__(self, matrix: sparse.csr_array, device: str = "cpu") -> None:
-        self.shape = matrix.shape
+    def __init__(
+        self, matrix: sparse.csr_array, device: str = "cpu", symmetric: bool = False
+    ) -> None:
+        self.shape, self.symmetric = matrix.shape, symmetric
         self.starts = torch.tensor(matrix.indptr, dtype=torch.int32, device=device)
         self.columns = torch.tensor(matrix.indices, dtype=torch.int32, device=device)
         self.values = torch.tensor(matrix.data, dtype=torch.float32, device=device)
-        self.nbytes = 20 * matrix.nnz
 
-    def __matmul__(self, x: Tensor) -> Tensor:
-        return self.weighted(self.values, x)
+    @property
+    def nbytes(self) -> int:
+        return 20 * len(self.columns)
+
+    def times(self, x: Tensor, values: Tensor | None = None) -> Tensor:
+        """`values` stands in for the matrix's own, in the same places."""
+        weights = self.values if values is None else values
+        # As quick as torch's CSR product on narrow x, and twice as quick on wide x.
+        return torch._embedding_bag_forward_only(
+            x.contiguous(), self.columns, self.starts, False, 0, False, weights, True
+        )[0]
+
+    def transpose_times(self, x: Tensor, values: Tensor | None = None) -> Tensor:
+        if self.symmetric and values is None:
+            return self.times(x)  # one copy less for the cache to hold
+        transpose, order = self._transpose
+        return transpose.times(x, None if values is None else values.index_select(0, order))
 
     def weighted(self, values: Tensor, x: Tensor) -> Tensor:
-        """The product with other values in the same places; they may carry a gradient."""
-        return _apply(_Product, self, values, x)
-
-    def blend(self, x: Tensor, share: Tensor, convex: bool) -> Tensor:
-        """x + share·Ax or, if convex, (1 − share)·x + share·Ax. Keeps only x for the backward."""
-        return _apply(_Blend, self, share, x, convex)
+        """The product with other values in the same places, which carry a gradient."""
+        return _Weighted.apply(self, values, x)
 
     def max(self, x: Tensor) -> Tensor:
         """The element-wise maximum of x over each row's columns; 0 for an empty row."""
-        if x.is_cpu:
-            return _apply(_Max, self, x)
-        # The kernel above exists for the CPU alone.
-        return torch.nn.functional.embedding_bag(
-            self.columns, x, self.starts, mode="max", include_last_offset=True
-        )
+        return gathered(self.gather_max, x)
+
+    def gather_max(self, x: Tensor) -> tuple[Tensor, Pullback]:
+        return self._max_on_cpu(x) if x.is_cpu else self._max_anywhere(x)
+
+    def _max_on_cpu(self, x: Tensor) -> tuple[Tensor, Pullback]:
+        """torch's own backward for this kernel takes five times as long as this scatter."""
+        with torch.enable_grad():  # the kernel names its winners only if x then needs a gradient
+            largest, winners = torch.ops.aten._sparse_mm_reduce_impl(self._pattern, x, "amax")
+
+        def pullback(grad: Tensor) -> Tensor:
+            senders = self._columns_and_spare.index_select(0, winners.view(-1))
+            total = grad.new_zeros(self.shape[1] + 1, grad.shape[1])
+            return total.scatter_add_(0, senders.view_as(grad), grad)[:-1]
+
+        return largest.detach(), pullback
+
+    def _max_anywhere(self, x: Tensor) -> tuple[Tensor, Pullback]:
+        with torch.enable_grad():
+            source = x.detach().requires_grad_()
+            largest = torch.nn.functional.embedding_bag(
+                self.columns, source, self.starts, mode="max", include_last_offset=True
+            )
+
+        def pullback(grad: Tensor) -> Tensor:
+            return torch.autograd.grad(largest, source, grad, retain_graph=True)[0]
+
+        return largest.detach().clone(), pullback
 
     def softmax(self, scores: Tensor) -> Tensor:
         """Normalise one score for each stored entry within its row."""
@@ -62,7 +98,7 @@ class SparseMatrix:
 
     @cached_property
     def _columns_and_spare(self) -> Tensor:
-        """For `_Max`: an empty row's winner is the place past the end, here a spare column."""
+        """An empty row's winner is the place past the end, here a spare column."""
         return torch.cat([self.columns.long(), torch.tensor([self.shape[1]])])
 
     @cached_property
@@ -76,72 +112,16 @@ class SparseMatrix:
         transpose.values = self.values.index_select(0, order)
         return transpose, order
 
-    def _times(self, values: Tensor, x: Tensor) -> Tensor:
-        # As quick as torch's CSR product on narrow x, and twice as quick on wide x.
-        return torch._embedding_bag_forward_only(
-            x.contiguous(), self.columns, self.starts, False, 0, False, values, True
-        )[0]
 
-    def _transpose_times(self, values: Tensor, x: Tensor) -> Tensor:
-        transpose, order = self._transpose
-        own = values is self.values
-        return transpose._times(transpose.values if own else values.index_select(0, order), x)
-
-
-def _apply(function: Any, *inputs: Any) -> Tensor:
-    """Skip autograd's bookkeeping where no gradient is wanted: it rivals the product's cost."""
-    return function.apply(*inputs) if torch.is_grad_enabled() else function.forward(None, *inputs)
-
-
-class _Product(torch.autograd.Function):
+class _Weighted(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, matrix: SparseMatrix, values: Tensor, x: Tensor) -> Tensor:
-        if ctx is not None:
-            ctx.matrix = matrix
-            ctx.save_for_backward(values, x if values.requires_grad else None)
-        return matrix._times(values, x)
+        ctx.matrix = matrix
+        ctx.save_for_backward(values, x)
+        return matrix.times(x, values)
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor | None, Tensor]:
+    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor, Tensor]:
         matrix, (values, x) = ctx.matrix, ctx.saved_tensors
-        values_grad = None
-        if x is not None:
-            values_grad = torch.sparse.sampled_addmm(matrix._pattern, grad, x.T, beta=0).values()
-        return None, values_grad, matrix._transpose_times(values, grad)
-
-
-class _Max(torch.autograd.Function):
-    """torch's own backward for this kernel takes five times as long as this scatter."""
-
-    @staticmethod
-    def forward(ctx: Any, matrix: SparseMatrix, x: Tensor) -> Tensor:
-        with torch.set_grad_enabled(ctx is not None):  # the kernel names its winners only then
-            largest, winners = torch.ops.aten._sparse_mm_reduce_impl(matrix._pattern, x, "amax")
-        if ctx is not None:
-            ctx.matrix, ctx.winners = matrix, winners
-        return largest.detach()
-
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor]:
-        senders = ctx.matrix._columns_and_spare.index_select(0, ctx.winners.view(-1))
-        total = grad.new_zeros(ctx.matrix.shape[1] + 1, grad.shape[1])
-        return None, total.scatter_add_(0, senders.view_as(grad), grad)[:-1]
-
-
-class _Blend(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, matrix: SparseMatrix, share: Tensor, x: Tensor, convex: bool) -> Tensor:
-        if ctx is not None:
-            ctx.matrix, ctx.convex = matrix, convex
-            ctx.save_for_backward(share, x if share.requires_grad else None)
-        change = matrix._times(matrix.values, x)
-        return torch.addcmul(x, change.sub_(x) if convex else change, share, out=change)
-
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor | None, Tensor, None]:
-        matrix, (share, x) = ctx.matrix, ctx.saved_tensors
-        change = matrix._transpose_times(matrix.values, grad)
-        if ctx.convex:
-            change.sub_(grad)
-        share_grad = None if x is None else change.view(-1).dot(x.reshape(-1))
-        return None, share_grad, torch.addcmul(grad, change, share, out=change), None
+        values_grad = torch.sparse.sampled_addmm(matrix._pattern, grad, x.T, beta=0).values()
+        return None, values_grad, matrix.transpose_times(grad, values)

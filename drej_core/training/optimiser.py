@@ -5,7 +5,6 @@ torch.optim takes one rate for each group and loops over the tensors, which at 6
 """
 
 import torch
-from torch import Tensor
 
 from drej_core.models.recipes import RECIPES
 from drej_core.models.stack import Stack
@@ -39,28 +38,33 @@ class Adam:
 
         self.weights = torch.cat([parameter.detach().flatten() for parameter in self.parameters])
         sizes = [parameter.numel() for parameter in self.parameters]
-        for parameter, part in zip(self.parameters, self.weights.split(sizes), strict=True):
-            parameter.data = part.view_as(parameter)
+        self.grad = torch.zeros_like(self.weights)
+        for parameter, part, grad in zip(
+            self.parameters, self.weights.split(sizes), self.grad.split(sizes), strict=True
+        ):
+            parameter.data, parameter.grad = part.view_as(parameter), grad.view_as(parameter)
         self.rates = torch.cat(
             [self.weights.new_full((size,), rate) for size, rate in zip(sizes, rates, strict=True)]
         )
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.steps = 0
 
-    def step(self, loss: Tensor) -> None:
-        grads = torch.autograd.grad(loss, self.parameters)
-        grad = torch.cat([part.reshape(-1) for part in grads])
-        decayed = len(self.anchor)
+    def step(self) -> None:
+        """Use up the gradient that `backward` has left."""
+        grad, decayed = self.grad, len(self.anchor)
         if self.decay:
             grad[:decayed].add_(self.weights[:decayed] - self.anchor, alpha=self.decay)
 
         self.steps += 1
         self.mean.lerp_(grad, 1 - _BETAS[0])
-        self.square.lerp_(grad.square_(), 1 - _BETAS[1])
-        deviation = (self.square / (1 - _BETAS[1] ** self.steps)).sqrt_().add_(_EPSILON)
-        move = (self.mean * self.rates).div_(deviation)
+        self.square.lerp_(grad.mul_(grad), 1 - _BETAS[1])
+        # Both corrections for the start at 0 go into the step size.
+        warmth = (1 - _BETAS[1] ** self.steps) ** 0.5
+        deviation = torch.sqrt(self.square, out=grad).add_(_EPSILON * warmth)
+        move = torch.div(self.mean, deviation, out=grad)
         if self.gates is not None:
             # The part of the move that a layer's gates share goes at its own, slower rate.
             gates = move[decayed:].view_as(self.gates)
             gates.sub_(gates.mean(dim=1, keepdim=True), alpha=self.shared_brake)
-        self.weights.sub_(move, alpha=1 / (1 - _BETAS[0] ** self.steps))
+        self.weights.addcmul_(move, self.rates, value=-warmth / (1 - _BETAS[0] ** self.steps))
+        grad.zero_()

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -14,24 +13,12 @@ from drej_core.data.splits import split_nodes
 from drej_core.errors import DivergedError, InputError
 from drej_core.models.parts import Pass
 from drej_core.models.stack import Stack
+from drej_core.ops.arrangement import training_order
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
 from drej_core.training.optimiser import Adam
+from drej_core.training.process import fixed_numerics, reuse_freed_memory
 from drej_core.training.run import Epoch, Run
-
-
-@contextmanager
-def fixed_numerics() -> Iterator[None]:
-    """One thread, so that sums add up in one order; no denormals, which slow deep nets tenfold."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    try:
-        with torch.enable_grad():
-            yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(threads)
 
 
 class Trainer:
@@ -42,14 +29,16 @@ class Trainer:
         self.graph, self.config = graph, config
         self.split = split_nodes(graph, config.seed)
         check_budget(graph, config)
+        reuse_freed_memory()
         device = _device(graph, config)
         self._rng = np.random.default_rng([config.seed, config.restart, 1])
-        self.model = Stack(graph, config, self._rng, device)
+        self.model = Stack(graph, config, self._rng, device, arranged=True)
+        self._rows = training_order(graph).argsort()  # where the model holds each node
         self._adam = Adam(self.model, config)
 
         # The loop sees no test label.
         seen = np.concatenate([self.split.train, self.split.val])
-        self._seen = torch.tensor(seen, device=device)
+        self._seen = torch.tensor(self._rows[seen], device=device)
         self._seen_labels = torch.tensor(graph.labels[seen], device=device)
         self._countdown = torch.arange(graph.num_classes, 0, -1, device=device).float()[:, None]
 
@@ -71,7 +60,8 @@ class Trainer:
     def step(self) -> Epoch:
         started = time.perf_counter()
         for batch in self._batches():
-            self._adam.step(self._loss(batch))
+            self._backpropagate(batch)
+            self._adam.step()
         epoch = self._validate()
         if not math.isfinite(epoch.val_loss + epoch.train_loss):
             raise DivergedError(
@@ -88,14 +78,15 @@ class Trainer:
             return [slice(count)]
         return torch.tensor(self._rng.permutation(count), device=self._seen.device).split(size)
 
-    def _loss(self, batch: slice | Tensor) -> Tensor:
+    def _backpropagate(self, batch: slice | Tensor) -> None:
         run = Pass(self._rng)
         embedding = self.model.embed(run)
         logits = self.model.classify(embedding.index_select(0, self._seen[batch]), run)
-        loss = cross_entropies(logits, self._seen_labels[batch]).mean()
-        return loss if self.model.penalty is None else loss + self.model.penalty(embedding)
+        penalties = [] if self.model.penalty is None else [self.model.penalty(embedding)]
+        slope = loss_gradient(logits, self._seen_labels[batch])
+        torch.autograd.backward([logits, *penalties], [slope, *[None] * len(penalties)])
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def _validate(self) -> Epoch:
         run = Pass()
         logits = self.model.classify(self.model.embed(run), run)
@@ -118,7 +109,7 @@ class Trainer:
         first_largest = ((logits - logits.amax(dim=0)).sign_().add_(1) * self._countdown).amax(
             dim=0
         )
-        return (len(logits) - first_largest).byte().cpu().numpy()
+        return (len(logits) - first_largest).byte().cpu().numpy()[self._rows]
 
     def _accuracy(self, predictions: np.ndarray, nodes: np.ndarray) -> float:
         return int(np.count_nonzero(predictions[nodes] == self.graph.labels[nodes])) / len(nodes)
@@ -162,15 +153,17 @@ class Trainer:
             predictions=predictions.astype(np.int64),
             graph_fingerprint=self.graph.fingerprint,
             split=self.split,
-            probabilities=logits.softmax(dim=0).T.cpu().numpy(),
-            embeddings=embedding.cpu().numpy(),
+            probabilities=logits.softmax(dim=0).T.cpu().numpy()[self._rows],
+            embeddings=embedding.cpu().numpy()[self._rows],
             weights=weights,
             node_gates=(
-                torch.stack(run.node_gates).view(gate_shape).cpu().numpy()
+                torch.stack(run.node_gates).view(gate_shape).cpu().numpy()[..., self._rows]
                 if run.node_gates
                 else None
             ),
-            layer_choice=None if run.layer_choice is None else run.layer_choice.cpu().numpy(),
+            layer_choice=None
+            if run.layer_choice is None
+            else run.layer_choice.cpu().numpy()[self._rows],
         )
 
 
@@ -193,6 +186,12 @@ def trained_model(graph: Graph, run: Run) -> Stack:
 def cross_entropies(logits: Tensor, labels: Tensor) -> Tensor:
     """Eq. 14 for each node, from logits laid out as classes × nodes."""
     return -logits.log_softmax(dim=0).gather(0, labels[None]).view(-1)
+
+
+def loss_gradient(logits: Tensor, labels: Tensor) -> Tensor:
+    """The derivative of the mean of `cross_entropies`: (softmax − one-hot) / nodes."""
+    errors = logits.detach().softmax(dim=0).scatter_(0, labels[None], -1.0, reduce="add")
+    return errors.mul_(1 / len(labels))
 
 
 def _device(graph: Graph, config: Config) -> str:

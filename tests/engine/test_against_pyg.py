@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 import twins
+from gradients import gradients
 from graphs import random_graph
 from torch_geometric.nn import JumpingKnowledge
 
@@ -65,7 +66,7 @@ def our_weights_by_twin_name(model, name):
 def assert_same(model, ours, theirs):
     torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-3)
     weights = list(model.parameters())
-    grads = [torch.autograd.grad(it.sin().sum(), weights) for it in (ours, theirs)]
+    grads = [gradients(it.sin().sum(), weights) for it in (ours, theirs)]
     torch.testing.assert_close(*grads, atol=2e-3, rtol=2e-3)
 
 

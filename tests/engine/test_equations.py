@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 import torch
+from gradients import gradients
 from graphs import graphs, hop_table, random_graph
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,7 +54,7 @@ class Literal:
         torch.testing.assert_close(found, expected, atol=2e-4, rtol=1e-3)
         probe = torch.tensor(np.random.default_rng(2).normal(size=found.shape)).float()
         weights = [p for name, p in self.model.named_parameters() if "classifier" not in name]
-        ours, theirs = (torch.autograd.grad((h * probe).sum(), weights) for h in (found, expected))
+        ours, theirs = (gradients((h * probe).sum(), weights) for h in (found, expected))
         torch.testing.assert_close(ours, theirs, atol=2e-3, rtol=2e-3)
 
 

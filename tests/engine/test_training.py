@@ -12,6 +12,7 @@ from drej_core.data.splits import split_nodes
 from drej_core.errors import DivergedError
 from drej_core.models.catalogue import MODELS
 from drej_core.models.parts import Pass
+from drej_core.models.stack import Stack
 from drej_core.ops.dropout import dropout
 from drej_core.training.trainer import trained_model
 
@@ -118,7 +119,8 @@ def test_looking_at_a_run_does_not_change_it():
 def test_our_adam_is_torchs_adam():
     graph = random_graph()
     config = Config(recipe="paper", dropout=0, weight_decay=0.01)
-    ours, theirs = Trainer(graph, config), Trainer(graph, config).model
+    ours, theirs = Trainer(graph, config), Stack(graph, config, np.random.default_rng(0), "cpu")
+    theirs.load_state_dict(ours.model.state_dict())
     weights = [p for name, p in theirs.named_parameters() if name != "gates.logits"]
     groups = [{"params": weights, "weight_decay": 0.01}, {"params": [theirs.gates.logits]}]
     adam, nodes = torch.optim.Adam(groups, 0.01), ours.split.train

@@ -1,34 +1,24 @@
 """GCN (Eq. 3), and the convolution that the residual and dense stacks wrap."""
 
-from collections.abc import Sequence
-
-from torch import Tensor
-
-from drej_core.models.gates import Gate
+from drej_core.models.convolution import GatedConvolution, PlainConvolution
 from drej_core.models.kit import Kit
-from drej_core.models.parts import Layer, Linear, Parts, Pass
+from drej_core.models.parts import Layer, Linear, Parts
 from drej_core.models.zoo.knn import DilatedKnn
 
 
-class GraphConv(Layer):
-    """h′ = ReLU(ÂhW + b); with RM, ReLU((h + gate · Âh)W + b)"""
-
-    def __init__(self, kit: Kit, linear: Linear) -> None:
-        super().__init__()
-        self.linear, self.adjacency = linear, kit.looped()
-
-    def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
-        z = self.linear(run.drop(h))
-        return gates[0].fused(self.adjacency, z).add_(self.linear.bias).relu_()
-
-
 def convolution(kit: Kit, depth: int, linear: Linear | None = None) -> Layer:
-    """A layer on the graph's edges or, past the first with `neighbours="knn"`, on near nodes."""
+    """h′ = ReLU(ÂhW + b); with RM, ReLU((h + gate · Âh)W + b)
+
+    Past the first layer, `neighbours="knn"` takes near nodes in place of the graph's edges.
+    """
     linear = linear or kit.layer_linear(depth)
     if kit.config.neighbours == "knn" and depth > 1:
         return DilatedKnn(kit, depth, linear)
-    return GraphConv(kit, linear)
+    if kit.config.rejection:
+        return GatedConvolution(linear, [kit.looped().gather], kit.recipe.holds_scale)
+    return PlainConvolution(linear, kit.looped())
 
 
 def build(kit: Kit) -> Parts:
-    return Parts([convolution(kit, depth) for depth in kit.depths])
+    layers = [convolution(kit, depth) for depth in kit.depths]
+    return Parts(layers, chained=kit.config.neighbours != "knn")

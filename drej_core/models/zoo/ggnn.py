@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 from drej_core.models.gates import Gate
 from drej_core.models.kit import Kit
 from drej_core.models.parts import Layer, Parts, Pass
 from drej_core.models.zoo.mlp import Projection
+from drej_core.ops.gru import gru
 
 
 class GruStep(Layer):
@@ -23,15 +23,14 @@ class GruStep(Layer):
         biases = (0.0, -kit.gate_logit, 0.0)  # a deep cell starts by keeping most of its state
         self.from_state = [kit.linear(width, width, bias) for bias in biases]
         self.cell = nn.ModuleList(self.from_message + self.from_state)
+        self.weights = [linear.weight for linear in self.from_message + self.from_state]
+        self.biases = [linear.bias for linear in self.from_message + self.from_state]
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
         m = self.neighbours @ self.message(run.drop(h))
         if gates[0].rejects:
             m = gates[0].value * m
-        m_reset, m_update, m_new = (linear.affine(m) for linear in self.from_message)
-        h_reset, h_update, h_new = (linear.affine(h) for linear in self.from_state)
-        reset, update = m_reset.add_(h_reset).sigmoid_(), m_update.add_(h_update).sigmoid_()
-        return torch.lerp(m_new.addcmul_(reset, h_new).tanh_(), h, update)
+        return gru(m, h, self.weights, self.biases)
 
 
 def build(kit: Kit) -> Parts:

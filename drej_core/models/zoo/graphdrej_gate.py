@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from drej_core.models.convolution import average
 from drej_core.models.gates import Gate
 from drej_core.models.kit import Kit
-from drej_core.models.parts import Parts, Pass, State
+from drej_core.models.parts import Parts, Pass
 from drej_core.models.zoo import graphdrej
+from drej_core.ops.linear import gathered
 
 
 class NodeGatedLayer(graphdrej.DilatedLayer):
@@ -20,16 +22,17 @@ class NodeGatedLayer(graphdrej.DilatedLayer):
         super().__init__(kit, depth)
         self.scorer = kit.scorer(kit.width_into(depth), 2)
 
-    def mix(self, h: State, gates: Sequence[Gate], run: Pass) -> list[Tensor]:
+    def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
+        h = run.drop(h)
         z = self.linear(h)
         as_message, as_own = self.scorer(h).split(1, dim=1)
-        mixed = []
-        for ring, gate in zip(self.rings, gates, strict=True):
-            gather = ring.max if self.aggregate == "max" else ring.__matmul__
-            value = torch.sigmoid(gather(as_message) + as_own + gate.logit)
+        kernels = []
+        for ring, gate in zip(self.gathers, gates, strict=True):
+            value = torch.sigmoid(gathered(ring, as_message) + as_own + gate.logit)
             run.node_gates.append(value.detach()[:, 0])
-            mixed.append(gate.at(value).combine(z, gather(z)))
-        return mixed
+            mixed = gate.at(value).combine(z, gathered(ring, z))
+            kernels.append(mixed.add_(self.linear.bias).relu_())
+        return average(kernels) if self.averages else self.pool(torch.stack(kernels))
 
 
 def build(kit: Kit) -> Parts:

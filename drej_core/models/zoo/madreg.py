@@ -6,7 +6,6 @@ from drej_core.models.kit import Kit
 from drej_core.models.parts import Parts
 from drej_core.models.zoo import gcn
 from drej_core.ops.pairs import near_and_far_pairs
-from drej_core.ops.sparse import SparseMatrix
 
 
 def build(kit: Kit) -> Parts:
@@ -14,7 +13,7 @@ def build(kit: Kit) -> Parts:
     near, far = near_and_far_pairs(kit.graph)
     if not (near.nnz and far.nnz):
         return parts  # without far pairs there is no gap to reward
-    contrast = SparseMatrix(near - far, kit.device)
+    contrast = kit.operator(near - far)
     weight = kit.config.madgap_weight
 
     def penalty(h: Tensor) -> Tensor:

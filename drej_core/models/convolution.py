@@ -1,0 +1,82 @@
+"""The layers of GCN and GraphDRej, each with its derivative.
+
+On a few thousand nodes, autograd's bookkeeping adds half as much again to such a layer's time. So
+these layers bring their own backward pass, and `Chain` makes a row of them one step for autograd.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from drej_core.models.chain import Convolution, Gradients
+from drej_core.models.parts import Linear
+from drej_core.ops.linear import Gather, LinearMap, blend
+
+_through_relu = torch.ops.aten.threshold_backward.default
+
+
+class PlainConvolution(Convolution):
+    """h′ = ReLU(AhW + b)"""
+
+    def __init__(self, linear: Linear, matrix: LinearMap) -> None:
+        super().__init__(linear)
+        self.times, self.transpose_times = matrix.times, matrix.transpose_times
+
+    def step(
+        self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
+    ) -> tuple[Tensor, Any]:
+        m = self.times(h)
+        output = (m.add_(bias) if weight is None else torch.addmm(bias, m, weight)).relu_()
+        return output, output
+
+    def step_back(self, grad: Tensor, output: Any) -> Gradients:
+        grad = _through_relu(grad, output, 0)
+        return self.transpose_times(grad), grad.sum(0), ()
+
+
+class GatedConvolution(Convolution):
+    """Each kernel is ReLU(z + gate · m + b), where z = hW and m gathers z in the kernel's way.
+
+    If the scale is held, z + gate · m is divided by 1 + gate. The output is the kernels' mean or,
+    unless `averages`, all of them stacked.
+    """
+
+    def __init__(
+        self, linear: Linear, gathers: list[Gather], holds_scale: bool, averages: bool = True
+    ) -> None:
+        super().__init__(linear)
+        self.gathers, self.holds_scale, self.averages = gathers, holds_scale, averages
+
+    def step(
+        self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
+    ) -> tuple[Tensor, Any]:
+        z = h if weight is None else h.mm(weight)
+        kernels, unblends = [], []
+        for gather, share in zip(self.gathers, shares, strict=True):
+            blended, unblend = blend(gather, z, share, self.holds_scale)
+            kernels.append(blended.add_(bias).relu_())
+            unblends.append(unblend)
+        return average(kernels) if self.averages else torch.stack(kernels), (kernels, unblends)
+
+    def step_back(self, grad: Tensor, kept: Any) -> Gradients:
+        kernels, unblends = kept
+        count = len(kernels)
+        grads = [grad.div(count) if count > 1 else grad] * count if self.averages else grad
+        z_grads, bias_grads, share_grads = [], [], []
+        for kernel_grad, kernel, unblend in zip(grads, kernels, unblends, strict=True):
+            blended_grad = _through_relu(kernel_grad, kernel, 0)
+            bias_grads.append(blended_grad.sum(0))
+            z_grad, share_grad = unblend(blended_grad)
+            z_grads.append(z_grad)
+            share_grads.append(share_grad)
+        return reduce(Tensor.add_, z_grads), reduce(Tensor.add_, bias_grads), share_grads
+
+
+def average(kernels: Sequence[Tensor]) -> Tensor:
+    mean = kernels[0]
+    for count, kernel in enumerate(kernels[1:], start=2):
+        mean = torch.lerp(mean, kernel, 1 / count)
+    return mean
