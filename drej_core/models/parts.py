@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from drej_core.models.gates import Gate
 from drej_core.ops.dropout import dropout
 from drej_core.ops.features import Features
 
+T = TypeVar("T")
 State = Tensor | Features  # the first layer reads the features, which support only `@`
 
 
@@ -43,6 +45,13 @@ class Pass:
     states: list[Tensor] = field(default_factory=list)  # if tracing, or if the model reads them
     node_gates: list[Tensor] = field(default_factory=list)  # n values for each layer and γ
     layer_choice: Tensor | None = None  # n × K: how much JK takes from each layer
+    _made: dict[Callable[[], Any], Any] = field(default_factory=dict)
+
+    def once(self, make: Callable[[], T]) -> T:
+        """`make()`, computed once in this pass: for layers that share their weights."""
+        if make not in self._made:
+            self._made[make] = make()
+        return cast(T, self._made[make])
 
     def drop(self, h: Tensor) -> Tensor:
         """Dropout on a layer's input, if the recipe has it. The features have had theirs."""

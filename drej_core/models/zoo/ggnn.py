@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import torch
 from torch import Tensor, nn
 
 from drej_core.models.gates import Gate
@@ -23,14 +24,19 @@ class GruStep(Layer):
         biases = (0.0, -kit.gate_logit, 0.0)  # a deep cell starts by keeping most of its state
         self.from_state = [kit.linear(width, width, bias) for bias in biases]
         self.cell = nn.ModuleList(self.from_message + self.from_state)
-        self.weights = [linear.weight for linear in self.from_message + self.from_state]
-        self.biases = [linear.bias for linear in self.from_message + self.from_state]
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
-        m = self.neighbours @ self.message(run.drop(h))
+        m = self.neighbours @ run.drop(h)
         if gates[0].rejects:
             m = gates[0].value * m
-        return gru(m, h, self.weights, self.biases)
+        return gru(m, h, *run.once(self.maps))
+
+    def maps(self) -> tuple[Tensor, Tensor]:
+        """The cell's weights and biases. W goes into those that read the message, not into m."""
+        weights = [self.message.weight.mm(linear.weight) for linear in self.from_message]
+        weights += [linear.weight for linear in self.from_state]
+        biases = [linear.bias for linear in self.from_message + self.from_state]
+        return torch.stack(weights), torch.stack(biases)
 
 
 def build(kit: Kit) -> Parts:

@@ -17,7 +17,7 @@ class Dense(Layer):
         self.linear = linear
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
-        return (self.linear(run.drop(h)) + self.linear.bias).relu_()
+        return self.linear(run.drop(h)).add_(self.linear.bias).relu_()
 
 
 class Projection(nn.Module):
