@@ -71,26 +71,23 @@ class Chain:
 
     def backward(self, grad: Tensor, tape: list[Any]) -> tuple[Tensor, list[Tensor]]:
         """The gradients of the first layer's hW and of the shares."""
-        learns = self.biases[0].requires_grad
-        found: list[tuple[Tensor, Tensor]] = []
         share_grads: list[Tensor] = []
-        links = zip(self.steps_back, self.weights, self.biases, tape, strict=True)
+        if learns := self.biases[0].requires_grad:
+            for parameter in (*self.weights, *self.biases):
+                if parameter is not None and parameter.grad is None:
+                    parameter.grad = torch.zeros_like(parameter)
+        links: Any = zip(self.steps_back, self.weights, self.biases, tape, strict=True)
         for step_back, weight, bias, (h, mask, kept) in reversed(list(links)):
             grad, bias_grad, layer_share_grads = step_back(grad, kept)
             share_grads[:0] = layer_share_grads
             if learns:
-                found.append((bias, bias_grad))
+                bias.grad.add_(bias_grad)
             if weight is not None:
                 if learns:
-                    found.append((weight, h.t().mm(grad)))
-                grad = torch.nn.functional.linear(grad, weight)
+                    weight.grad.addmm_(h.t(), grad)
+                grad = grad.mm(weight.t())
                 if mask is not None:
                     grad.mul_(mask)
-        for parameter, part in found:
-            if parameter.grad is None:
-                parameter.grad = part
-            else:
-                parameter.grad.add_(part)
         return grad, share_grads
 
 

@@ -41,38 +41,50 @@ class GatedConvolution(Convolution):
     """Each kernel is ReLU(z + gate · m + b), where z = hW and m gathers z in the kernel's way.
 
     If the scale is held, z + gate · m is divided by 1 + gate. The output is the kernels' mean or,
-    unless `averages`, all of them stacked.
+    unless `averages`, all of them stacked. With `keeps_constants`, z + gate · m shifts as z does,
+    so b is added once, to z.
     """
 
     def __init__(
-        self, linear: Linear, gathers: list[Gather], holds_scale: bool, averages: bool = True
+        self,
+        linear: Linear,
+        gathers: list[Gather],
+        holds_scale: bool,
+        averages: bool = True,
+        keeps_constants: bool = False,
     ) -> None:
         super().__init__(linear)
         self.gathers, self.holds_scale, self.averages = gathers, holds_scale, averages
+        self.keeps_constants = keeps_constants
 
     def step(
         self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
     ) -> tuple[Tensor, Any]:
-        z = h if weight is None else h.mm(weight)
+        if self.keeps_constants:
+            z = h + bias if weight is None else torch.addmm(bias, h, weight)
+        else:
+            z = h if weight is None else h.mm(weight)
         kernels, unblends = [], []
         for gather, share in zip(self.gathers, shares, strict=True):
             blended, unblend = blend(gather, z, share, self.holds_scale)
-            kernels.append(blended.add_(bias).relu_())
+            kernels.append((blended if self.keeps_constants else blended.add_(bias)).relu_())
             unblends.append(unblend)
         return average(kernels) if self.averages else torch.stack(kernels), (kernels, unblends)
 
     def step_back(self, grad: Tensor, kept: Any) -> Gradients:
         kernels, unblends = kept
         count = len(kernels)
-        grads = [grad.div(count) if count > 1 else grad] * count if self.averages else grad
+        grads = [grad * (1 / count) if count > 1 else grad] * count if self.averages else grad
         z_grads, bias_grads, share_grads = [], [], []
         for kernel_grad, kernel, unblend in zip(grads, kernels, unblends, strict=True):
             blended_grad = _through_relu(kernel_grad, kernel, 0)
-            bias_grads.append(blended_grad.sum(0))
+            if not self.keeps_constants:
+                bias_grads.append(blended_grad.sum(0))
             z_grad, share_grad = unblend(blended_grad)
             z_grads.append(z_grad)
             share_grads.append(share_grad)
-        return reduce(Tensor.add_, z_grads), reduce(Tensor.add_, bias_grads), share_grads
+        z_grad = reduce(Tensor.add_, z_grads)
+        return z_grad, reduce(Tensor.add_, bias_grads) if bias_grads else z_grad.sum(0), share_grads
 
 
 def average(kernels: Sequence[Tensor]) -> Tensor:

@@ -56,8 +56,9 @@ class SparseMatrix(LinearMap):
 
     def _max_on_cpu(self, x: Tensor) -> tuple[Tensor, Pullback]:
         """torch's own backward for this kernel takes five times as long as this scatter."""
-        with torch.enable_grad():  # the kernel names its winners only if x then needs a gradient
-            largest, winners = torch.ops.aten._sparse_mm_reduce_impl(self._pattern, x, "amax")
+        with torch.enable_grad():  # the kernel names its winners only if a gradient is wanted
+            source = x.detach().requires_grad_(not torch.is_inference_mode_enabled())
+            largest, winners = torch.ops.aten._sparse_mm_reduce_impl(self._pattern, source, "amax")
 
         def pullback(grad: Tensor) -> Tensor:
             senders = self._columns_and_spare.index_select(0, winners.view(-1))

@@ -40,7 +40,6 @@ class Trainer:
         seen = np.concatenate([self.split.train, self.split.val])
         self._seen = torch.tensor(self._rows[seen], device=device)
         self._seen_labels = torch.tensor(graph.labels[seen], device=device)
-        self._countdown = torch.arange(graph.num_classes, 0, -1, device=device).float()[:, None]
 
         self.history: list[Epoch] = []
         self.predictions = np.zeros(graph.num_nodes, np.uint8)  # after the latest epoch
@@ -105,11 +104,11 @@ class Trainer:
         )
 
     def _predict(self, logits: Tensor) -> np.ndarray:
-        """argmax down the columns, in operations that vectorise: torch's own is 5 times slower."""
-        first_largest = ((logits - logits.amax(dim=0)).sign_().add_(1) * self._countdown).amax(
-            dim=0
-        )
-        return (len(logits) - first_largest).byte().cpu().numpy()[self._rows]
+        """argmax down the columns, in operations that vectorise, and back in the graph's order."""
+        scores = logits.cpu().numpy()
+        countdown = np.arange(len(scores), 0, -1, dtype=np.uint8)[:, None]
+        first_largest = ((scores == scores.max(axis=0)) * countdown).max(axis=0)
+        return (len(scores) - first_largest).take(self._rows)
 
     def _accuracy(self, predictions: np.ndarray, nodes: np.ndarray) -> float:
         return int(np.count_nonzero(predictions[nodes] == self.graph.labels[nodes])) / len(nodes)

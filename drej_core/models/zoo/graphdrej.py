@@ -21,7 +21,9 @@ class DilatedLayer(GatedConvolution):
         config = kit.config
         rings = [ring_gather(kit, rate) for rate in config.dilations]
         averages = config.pooling == "mean" or len(rings) == 1
-        super().__init__(kit.layer_linear(depth), rings, kit.recipe.holds_scale, averages)
+        held = kit.recipe.holds_scale
+        keeps_constants = held and config.aggregate != "sum"
+        super().__init__(kit.layer_linear(depth), rings, held, averages, keeps_constants)
         self.pooling = config.pooling
         if config.pooling == "attention" and not averages:
             self.attention = kit.scorer(config.hidden, 1)
@@ -46,6 +48,4 @@ def ring_gather(kit: Kit, rate: int) -> Gather:
 
 def build(kit: Kit) -> Parts:
     layers = [DilatedLayer(kit, depth) for depth in kit.depths]
-    # A maximum notes its winners only for a z that autograd follows, as it does outside a chain.
-    chained = layers[0].averages and kit.config.aggregate != "max"
-    return Parts(list(layers), chained=chained)
+    return Parts(list(layers), chained=layers[0].averages)
