@@ -13,6 +13,7 @@ from torch import Tensor
 
 from drej_core.models.chain import Convolution, Gradients
 from drej_core.models.parts import Linear
+from drej_core.ops.dense import affine
 from drej_core.ops.linear import Gather, LinearMap, blend
 
 _through_relu = torch.ops.aten.threshold_backward.default
@@ -29,7 +30,7 @@ class PlainConvolution(Convolution):
         self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
     ) -> tuple[Tensor, Any]:
         m = self.times(h)
-        output = (m.add_(bias) if weight is None else torch.addmm(bias, m, weight)).relu_()
+        output = m.add_(bias).relu_() if weight is None else affine(m, weight, bias, relu=True)
         return output, output
 
     def step_back(self, grad: Tensor, output: Any) -> Gradients:
@@ -61,9 +62,9 @@ class GatedConvolution(Convolution):
         self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
     ) -> tuple[Tensor, Any]:
         if self.keeps_constants:
-            z = h + bias if weight is None else torch.addmm(bias, h, weight)
+            z = h + bias if weight is None else affine(h, weight, bias)
         else:
-            z = h if weight is None else h.mm(weight)
+            z = h if weight is None else affine(h, weight, None)
         kernels, unblends = [], []
         for gather, share in zip(self.gathers, shares, strict=True):
             blended, unblend = blend(gather, z, share, self.holds_scale)

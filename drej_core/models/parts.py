@@ -45,6 +45,7 @@ class Pass:
     states: list[Tensor] = field(default_factory=list)  # if tracing, or if the model reads them
     node_gates: list[Tensor] = field(default_factory=list)  # n values for each layer and γ
     layer_choice: Tensor | None = None  # n × K: how much JK takes from each layer
+    wanted: Tensor | None = None  # in the last layer: the nodes that will be read, fewer than n
     _made: dict[Callable[[], Any], Any] = field(default_factory=dict)
 
     def once(self, make: Callable[[], T]) -> T:
@@ -52,6 +53,12 @@ class Pass:
         if make not in self._made:
             self._made[make] = make()
         return cast(T, self._made[make])
+
+    def only_wanted(self, h: Tensor) -> Tensor:
+        """The rows of h that will be read. A last layer may cut its work down to them."""
+        if self.wanted is None or len(h) == len(self.wanted):
+            return h
+        return h.index_select(0, self.wanted)
 
     def drop(self, h: Tensor) -> Tensor:
         """Dropout on a layer's input, if the recipe has it. The features have had theirs."""

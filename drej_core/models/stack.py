@@ -43,8 +43,10 @@ class Stack(nn.Module):
         self.to(device)
         self.chain = Chain(cast(list[Convolution], parts.layers)) if parts.chained else None
 
-    def embed(self, run: Pass, features: State | None = None) -> Tensor:
-        """The nodes' final states, n × width. `features` stands in for the graph's own."""
+    def embed(
+        self, run: Pass, features: State | None = None, nodes: Tensor | None = None
+    ) -> Tensor:
+        """The final states, or those of `nodes` alone. `features` stands in for the graph's own."""
         h: Any = self.features if features is None else features
         if run.rng is not None:
             h = self.features.dropped(self.dropout, run.rng)
@@ -53,12 +55,17 @@ class Stack(nn.Module):
             h = run.start = self.encoder(h, run)
         keep_states = run.tracing or self.readout is not None
         if self.chain is not None and not keep_states:
-            return self.chain(h, self.gates.shares(), run)
-        for layer, gates in zip(self.layers, self.gates.by_layer(), strict=True):
-            h = layer.forward(h, gates, run)
-            if keep_states:
-                run.states.append(h)
-        return h if self.readout is None else self.readout(run)
+            h = self.chain(h, self.gates.shares(), run)
+        else:
+            by_layer = self.gates.by_layer()
+            for layer, gates in zip(self.layers, by_layer, strict=True):
+                if gates is by_layer[-1] and not keep_states:
+                    run.wanted = nodes
+                h = layer.forward(h, gates, run)
+                if keep_states:
+                    run.states.append(h)
+        run.wanted = nodes
+        return run.only_wanted(h if self.readout is None else self.readout(run))
 
     def classify(self, embedding: Tensor, run: Pass) -> Tensor:
         """Logits as classes × nodes: a softmax down the columns is ten times quicker."""

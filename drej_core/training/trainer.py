@@ -62,7 +62,8 @@ class Trainer:
             self._backpropagate(batch)
             self._adam.step()
         epoch = self._validate()
-        if not math.isfinite(epoch.val_loss + epoch.train_loss):
+        # The weights too, as oneDNN's ReLU turns NaN into 0 before it can reach the loss.
+        if not math.isfinite(epoch.val_loss + epoch.train_loss + float(self._adam.weights.sum())):
             raise DivergedError(
                 f"Training diverged at epoch {epoch.number}: the loss is not a finite number. "
                 "Try fewer layers, a lower learning rate, the stable recipe or the mean aggregate."
@@ -78,10 +79,13 @@ class Trainer:
         return torch.tensor(self._rng.permutation(count), device=self._seen.device).split(size)
 
     def _backpropagate(self, batch: slice | Tensor) -> None:
-        run = Pass(self._rng)
-        embedding = self.model.embed(run)
-        logits = self.model.classify(embedding.index_select(0, self._seen[batch]), run)
-        penalties = [] if self.model.penalty is None else [self.model.penalty(embedding)]
+        run, nodes, penalties = Pass(self._rng), self._seen[batch], []
+        if self.model.penalty is None:
+            embedding = self.model.embed(run, nodes=nodes)
+        else:  # which reads every node
+            everyone = self.model.embed(run)
+            embedding, penalties = everyone.index_select(0, nodes), [self.model.penalty(everyone)]
+        logits = self.model.classify(embedding, run)
         slope = loss_gradient(logits, self._seen_labels[batch])
         torch.autograd.backward([logits, *penalties], [slope, *[None] * len(penalties)])
 

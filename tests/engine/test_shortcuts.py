@@ -17,6 +17,7 @@ from drej_core.models.catalogue import MODELS
 from drej_core.models.parts import Pass
 from drej_core.models.stack import Stack
 from drej_core.ops.arrangement import training_order
+from drej_core.ops.dense import affine
 from drej_core.ops.dropout import dropout
 from drej_core.ops.linear import gathered
 from drej_core.ops.operators import looped_operator, ring_operator, ring_through_hubs
@@ -84,6 +85,28 @@ def test_the_arranged_network_is_the_plain_one(variant):
             loss = loss + model.penalty(embedding)
         results.append((logits, gradients(loss, list(model.parameters()))))
     torch.testing.assert_close(*results, atol=2e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_asking_for_some_nodes_gives_their_rows(variant):
+    model, nodes = network(random_graph(), Config(**variant)), torch.tensor([17, 2, 9])
+    weights = [it for name, it in model.named_parameters() if "classifier" not in name]
+    both = model.embed(Pass(), nodes=nodes), model.embed(Pass())[nodes]
+    torch.testing.assert_close(
+        *((it, gradients(it.sin().sum(), weights)) for it in both), atol=1e-4, rtol=1e-4
+    )
+
+
+@pytest.mark.parametrize("rows", [50, 20_000])
+@pytest.mark.parametrize("relu", [False, True])
+def test_the_affine_map_on_small_and_large_states(rows, relu):
+    rng = np.random.default_rng(0)
+    h, w, b = (rng.normal(size=it).astype(np.float32) for it in ((rows, 16), (16, 16), 16))
+    for weight, bias in ((w, b), (w.T, None)):
+        expected = h @ weight + (0 if bias is None else bias)
+        tensors = [None if it is None else torch.from_numpy(it) for it in (h, weight, bias)]
+        found = affine(*tensors, relu)
+        assert np.allclose(found, expected.clip(min=0) if relu else expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("features", [True, False])

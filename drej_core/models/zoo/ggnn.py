@@ -26,7 +26,7 @@ class GruStep(Layer):
         self.cell = nn.ModuleList(self.from_message + self.from_state)
 
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
-        m = self.neighbours @ run.drop(h)
+        m, h = run.only_wanted(self.neighbours @ run.drop(h)), run.only_wanted(h)
         if gates[0].rejects:
             m = gates[0].value * m
         return gru(m, h, *run.once(self.maps))
@@ -35,7 +35,7 @@ class GruStep(Layer):
         """The cell's weights and biases. W goes into those that read the message, not into m."""
         weights = [self.message.weight.mm(linear.weight) for linear in self.from_message]
         weights += [linear.weight for linear in self.from_state]
-        biases = [linear.bias for linear in self.from_message + self.from_state]
+        biases: list[Tensor] = [linear.bias for linear in self.from_message + self.from_state]
         return torch.stack(weights), torch.stack(biases)
 
 
