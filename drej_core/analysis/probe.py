@@ -12,7 +12,7 @@ from drej_core.data.graph import Graph
 from drej_core.models.parts import Pass
 from drej_core.training.process import fixed_numerics
 from drej_core.training.run import Run
-from drej_core.training.trainer import loss_gradient, trained_model
+from drej_core.training.trainer import linearised_loss, trained_model
 
 MOST_PROJECTED_NODES = 1_500
 SYMMETRIC_MODELS = ("gcn", "jk", "madreg", "highway", "resgcn", "densegcn", "appnp", "gcnii")
@@ -52,6 +52,6 @@ def _states_and_gradient_norms(graph: Graph, run: Run) -> tuple[list[np.ndarray]
     model, trace = trained_model(graph, run), Pass(tracing=True)
     nodes = run.split.train
     logits = model.classify(model.embed(trace)[torch.tensor(nodes)], trace)
-    slope = loss_gradient(logits, torch.tensor(graph.labels[nodes]))
-    norms = [float(it.double().norm()) for it in torch.autograd.grad(logits, trace.states, slope)]
+    loss = linearised_loss(logits, torch.tensor(graph.labels[nodes]))
+    norms = [float(it.double().norm()) for it in torch.autograd.grad(loss, trace.states)]
     return [h.detach().numpy() for h in trace.states], np.array(norms)

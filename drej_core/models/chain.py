@@ -30,6 +30,7 @@ class Convolution(Layer):
         raise NotImplementedError
 
     def step_back(self, grad: Tensor, kept: Any, /) -> Gradients:
+        """From the gradient of the next state, which it may overwrite."""
         raise NotImplementedError
 
 
@@ -103,5 +104,5 @@ class _Chained(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[None, None, Tensor, Tensor | None]:
         _, shares = ctx.saved_tensors  # raises if a layer has changed the output in place
-        z_grad, share_grads = ctx.chain.backward(grad, ctx.tape)
+        z_grad, share_grads = ctx.chain.backward(grad.clone(), ctx.tape)
         return None, None, z_grad, torch.stack(share_grads).view_as(shares) if share_grads else None

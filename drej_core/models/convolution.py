@@ -17,6 +17,7 @@ from drej_core.ops.dense import affine
 from drej_core.ops.linear import Gather, LinearMap, blend
 
 _through_relu = torch.ops.aten.threshold_backward.default
+_through_relu_into = torch.ops.aten.threshold_backward.grad_input
 
 
 class PlainConvolution(Convolution):
@@ -34,7 +35,7 @@ class PlainConvolution(Convolution):
         return output, output
 
     def step_back(self, grad: Tensor, output: Any) -> Gradients:
-        grad = _through_relu(grad, output, 0)
+        _through_relu_into(grad, output, 0, grad_input=grad)
         return self.transpose_times(grad), grad.sum(0), ()
 
 
@@ -75,7 +76,7 @@ class GatedConvolution(Convolution):
     def step_back(self, grad: Tensor, kept: Any) -> Gradients:
         kernels, unblends = kept
         count = len(kernels)
-        grads = [grad * (1 / count) if count > 1 else grad] * count if self.averages else grad
+        grads = [grad.mul_(1 / count) if count > 1 else grad] * count if self.averages else grad
         z_grads, bias_grads, share_grads = [], [], []
         for kernel_grad, kernel, unblend in zip(grads, kernels, unblends, strict=True):
             blended_grad = _through_relu(kernel_grad, kernel, 0)

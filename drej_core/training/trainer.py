@@ -79,15 +79,12 @@ class Trainer:
         return torch.tensor(self._rng.permutation(count), device=self._seen.device).split(size)
 
     def _backpropagate(self, batch: slice | Tensor) -> None:
-        run, nodes, penalties = Pass(self._rng), self._seen[batch], []
-        if self.model.penalty is None:
-            embedding = self.model.embed(run, nodes=nodes)
-        else:  # which reads every node
-            everyone = self.model.embed(run)
-            embedding, penalties = everyone.index_select(0, nodes), [self.model.penalty(everyone)]
-        logits = self.model.classify(embedding, run)
-        slope = loss_gradient(logits, self._seen_labels[batch])
-        torch.autograd.backward([logits, *penalties], [slope, *[None] * len(penalties)])
+        run, nodes, penalty = Pass(self._rng), self._seen[batch], self.model.penalty
+        # A penalty reads every node.
+        embedding = self.model.embed(run, nodes=nodes if penalty is None else None)
+        chosen = embedding if penalty is None else embedding.index_select(0, nodes)
+        loss = linearised_loss(self.model.classify(chosen, run), self._seen_labels[batch])
+        (loss if penalty is None else loss + penalty(embedding)).backward()
 
     @torch.inference_mode()
     def _validate(self) -> Epoch:
@@ -191,10 +188,10 @@ def cross_entropies(logits: Tensor, labels: Tensor) -> Tensor:
     return -logits.log_softmax(dim=0).gather(0, labels[None]).view(-1)
 
 
-def loss_gradient(logits: Tensor, labels: Tensor) -> Tensor:
-    """The derivative of the mean of `cross_entropies`: (softmax − one-hot) / nodes."""
+def linearised_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """A cheap stand-in with the mean cross-entropy's gradient: (softmax − one-hot) / nodes."""
     errors = logits.detach().softmax(dim=0).scatter_(0, labels[None], -1.0, reduce="add")
-    return errors.mul_(1 / len(labels))
+    return logits.view(-1).dot(errors.view(-1).mul_(1 / len(labels)))
 
 
 def _device(graph: Graph, config: Config) -> str:
