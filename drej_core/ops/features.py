@@ -25,7 +25,7 @@ class Features(LinearMap):
 
     values: Tensor
     pattern: SparseMatrix | None = None
-    mean: Tensor | None = None
+    mean: SparseMatrix | None = None  # one row
 
     @property
     def width(self) -> int:
@@ -37,17 +37,16 @@ class Features(LinearMap):
 
     def times(self, x: Tensor) -> Tensor:
         product = self.values @ x if self.pattern is None else self.pattern.times(x, self.values)
-        return product if self.mean is None else product.sub_(self.mean @ x)
+        return product if self.mean is None else product.sub_(self.mean.times(x))
 
     def transpose_times(self, x: Tensor) -> Tensor:
         if self.pattern is None:
             return self.values.T @ x
         product = self.pattern.transpose_times(x, self.values)
-        return (
-            product
-            if self.mean is None
-            else product.addmm_(self.mean[:, None], x.sum(0, True), alpha=-1)
-        )
+        if self.mean is not None:
+            shift = self.mean.values.outer(x.sum(0))
+            product.index_add_(0, self.mean.columns, shift, alpha=-1)
+        return product
 
     def dropped(self, rate: float, rng: np.random.Generator) -> "Features":
         return Features(dropout(self.values, rate, rng), self.pattern, self.mean)
@@ -66,7 +65,9 @@ def input_features(
     if isinstance(x, np.ndarray):
         return Features(torch.tensor(x, dtype=torch.float32, device=device))
     pattern = SparseMatrix(x, device)
-    centre = None if mean is None else torch.tensor(mean, dtype=torch.float32, device=device)
+    centre = None
+    if mean is not None and mean.any():
+        centre = SparseMatrix(sparse.csr_array(mean[None]), device)
     return Features(pattern.values, pattern, centre)
 
 
