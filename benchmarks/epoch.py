@@ -16,6 +16,8 @@ from twins import MODELS, SETUPS, TwinTrainer
 
 from drej_core import Config, Trainer, load_graph
 
+TURNS = 10
+
 
 def trainer_for(graph, config, setup):
     if setup == "ours":
@@ -23,15 +25,21 @@ def trainer_for(graph, config, setup):
     return TwinTrainer(graph, config, setup.removesuffix(" dense"), setup.endswith("dense"))
 
 
-def milliseconds(trainer):
-    torch.set_flush_denormal(True)  # as our trainer does
-    trainer.step()
-    laps, began = [], time.perf_counter()
-    while len(laps) < 3 or time.perf_counter() - began < 0.6:
-        start = time.perf_counter()
-        trainer.step()
-        laps.append(time.perf_counter() - start)
-    return 1000 * statistics.median(laps)
+def milliseconds(trainers):
+    """The set-ups take turns, so that a change in the machine's speed touches them all alike."""
+    laps = {setup: [] for setup in trainers}
+    for turn in range(TURNS + 1):
+        for setup, trainer in trainers.items():
+            if len(laps[setup]) >= 3 and sum(laps[setup]) > 3:
+                continue  # a slow set-up needs no more turns
+            torch.set_flush_denormal(True)  # as our trainer does, which then turns it off
+            timed = []
+            while sum(timed) < 0.1:
+                start = time.perf_counter()
+                trainer.step()
+                timed.append(time.perf_counter() - start)
+            laps[setup] += timed if turn else []  # the first turn warms up
+    return {setup: 1000 * statistics.median(it) for setup, it in laps.items()}
 
 
 def peak_megabytes(dataset, config, setup):
@@ -65,10 +73,10 @@ def main():
                 print(case, ", ".join(f"{name} {peak:.0f} MB" for name, peak in peaks.items()))
                 continue
             setups = ("ours", *SETUPS, *["csr dense"] * (config.layers < 10))
-            ms = {setup: milliseconds(trainer_for(graph, config, setup)) for setup in setups}
+            ms = milliseconds({setup: trainer_for(graph, config, setup) for setup in setups})
             ours, examples, by_hand = ms.pop("ours"), ms.pop("examples"), ms.pop("sorted")
             peers = (examples, min(ms.values()), by_hand)
-            cells = " | ".join(f"{peer:.1f} ({peer / ours:.1f}×)" for peer in peers)
+            cells = " | ".join(f"{peer:.1f} ({peer / ours:.2f}×)" for peer in peers)
             print(f"{case} {ours:.1f} | {cells} |", flush=True)
 
 

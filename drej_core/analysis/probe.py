@@ -10,9 +10,10 @@ from drej_core.analysis.profile import Profile
 from drej_core.analysis.projection import aligned_projections
 from drej_core.data.graph import Graph
 from drej_core.models.parts import Pass
+from drej_core.training.loss import linearised_loss
 from drej_core.training.process import fixed_numerics
 from drej_core.training.run import Run
-from drej_core.training.trainer import linearised_loss, trained_model
+from drej_core.training.trainer import trained_model
 
 MOST_PROJECTED_NODES = 1_500
 SYMMETRIC_MODELS = ("gcn", "jk", "madreg", "highway", "resgcn", "densegcn", "appnp", "gcnii")

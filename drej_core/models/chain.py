@@ -23,6 +23,10 @@ class Convolution(Layer):
     def forward(self, h: Tensor, gates: Sequence[Gate], run: Pass) -> Tensor:
         return Chain([self])(h, torch.stack([gate.share for gate in gates]), run)
 
+    def narrowed(self, nodes: Tensor) -> "Convolution":
+        """The layer for a pass that reads only these nodes; it may give their rows alone."""
+        return self
+
     def step(
         self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
     ) -> tuple[Tensor, Any]:
@@ -42,11 +46,17 @@ class Chain:
     """
 
     def __init__(self, layers: Sequence[Convolution]) -> None:
-        self.first = layers[0].linear
+        self.layers, self.first = layers, layers[0].linear
+        self._narrowed: tuple[Tensor, Chain] | None = None
         self.steps = [layer.step for layer in layers]
         self.steps_back = [layer.step_back for layer in layers]
         self.weights = [None, *(layer.linear.weight for layer in layers[1:])]
         self.biases = [layer.linear.bias for layer in layers]
+
+    def narrowed(self, nodes: Tensor) -> "Chain":
+        if self._narrowed is None or self._narrowed[0] is not nodes:
+            self._narrowed = nodes, Chain([*self.layers[:-1], self.layers[-1].narrowed(nodes)])
+        return self._narrowed[1]
 
     def __call__(self, h: Tensor, shares: Tensor, run: Pass) -> Tensor:
         """`shares` has the gates' shares, layer by layer."""

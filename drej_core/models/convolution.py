@@ -14,7 +14,8 @@ from torch import Tensor
 from drej_core.models.chain import Convolution, Gradients
 from drej_core.models.parts import Linear
 from drej_core.ops.dense import affine
-from drej_core.ops.linear import Gather, LinearMap, blend
+from drej_core.ops.linear import Gather, blend
+from drej_core.ops.sparse import SparseMatrix
 
 _through_relu = torch.ops.aten.threshold_backward.default
 _through_relu_into = torch.ops.aten.threshold_backward.grad_input
@@ -23,20 +24,23 @@ _through_relu_into = torch.ops.aten.threshold_backward.grad_input
 class PlainConvolution(Convolution):
     """h′ = ReLU(AhW + b)"""
 
-    def __init__(self, linear: Linear, matrix: LinearMap) -> None:
+    def __init__(self, linear: Linear, matrix: SparseMatrix) -> None:
         super().__init__(linear)
-        self.times, self.transpose_times = matrix.times, matrix.transpose_times
+        self.matrix = matrix
+
+    def narrowed(self, nodes: Tensor) -> Convolution:
+        return PlainConvolution(self.linear, self.matrix.only_rows(nodes))
 
     def step(
         self, h: Tensor, weight: Tensor | None, bias: Tensor, shares: list[float]
     ) -> tuple[Tensor, Any]:
-        m = self.times(h)
+        m = self.matrix.times(h)
         output = m.add_(bias).relu_() if weight is None else affine(m, weight, bias, relu=True)
         return output, output
 
     def step_back(self, grad: Tensor, output: Any) -> Gradients:
         _through_relu_into(grad, output, 0, grad_input=grad)
-        return self.transpose_times(grad), grad.sum(0), ()
+        return self.matrix.transpose_times(grad), grad.sum(0), ()
 
 
 class GatedConvolution(Convolution):

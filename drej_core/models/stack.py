@@ -55,7 +55,8 @@ class Stack(nn.Module):
             h = run.start = self.encoder(h, run)
         keep_states = run.tracing or self.readout is not None
         if self.chain is not None and not keep_states:
-            h = self.chain(h, self.gates.shares(), run)
+            chain = self.chain if nodes is None else self.chain.narrowed(nodes)
+            h = chain(h, self.gates.shares(), run)
         else:
             by_layer = self.gates.by_layer()
             for layer, gates in zip(self.layers, by_layer, strict=True):

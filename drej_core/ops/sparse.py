@@ -43,6 +43,11 @@ class SparseMatrix(LinearMap):
         transpose, order = self._transpose
         return transpose.times(x, None if values is None else values.index_select(0, order))
 
+    def only_rows(self, rows: Tensor) -> "SparseMatrix":
+        return SparseMatrix(
+            self._holding(self.values.cpu().numpy())[rows.cpu().numpy()], str(self.values.device)
+        )
+
     def weighted(self, values: Tensor, x: Tensor) -> Tensor:
         """The product with other values in the same places, which carry a gradient."""
         return _Weighted.apply(self, values, x)
@@ -106,12 +111,15 @@ class SparseMatrix(LinearMap):
     def _transpose(self) -> tuple["SparseMatrix", Tensor]:
         """The transpose, and where each of its entries stands in this matrix."""
         places = np.arange(len(self.columns), dtype=np.int32)
-        parts = (places, self.columns.cpu().numpy(), self.starts.cpu().numpy())
-        flipped = sparse.csr_array(parts, shape=self.shape).T.tocsr()
+        flipped = self._holding(places).T.tocsr()
         transpose = SparseMatrix(flipped, str(self.values.device))
         order = torch.tensor(flipped.data, device=self.values.device)
         transpose.values = self.values.index_select(0, order)
         return transpose, order
+
+    def _holding(self, values: np.ndarray) -> sparse.csr_array:
+        parts = (values, self.columns.cpu().numpy(), self.starts.cpu().numpy())
+        return sparse.csr_array(parts, shape=self.shape)
 
 
 class _Weighted(torch.autograd.Function):

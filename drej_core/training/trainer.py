@@ -16,6 +16,7 @@ from drej_core.models.stack import Stack
 from drej_core.ops.arrangement import training_order
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
+from drej_core.training.loss import cross_entropies, linearised_loss, predict
 from drej_core.training.optimiser import Adam
 from drej_core.training.process import fixed_numerics, reuse_freed_memory
 from drej_core.training.run import Epoch, Run
@@ -38,8 +39,9 @@ class Trainer:
 
         # The loop sees no test label.
         seen = np.concatenate([self.split.train, self.split.val])
-        self._seen = torch.tensor(self._rows[seen], device=device)
-        self._seen_labels = torch.tensor(graph.labels[seen], device=device)
+        self._seen, self._seen_labels = self._rows[seen], graph.labels[seen]
+        self._examples = torch.tensor(self._rows[self.split.train], device=device)
+        self._labels = torch.tensor(graph.labels[self.split.train], device=device)
 
         self.history: list[Epoch] = []
         self.predictions = np.zeros(graph.num_nodes, np.uint8)  # after the latest epoch
@@ -58,8 +60,8 @@ class Trainer:
     @fixed_numerics()
     def step(self) -> Epoch:
         started = time.perf_counter()
-        for batch in self._batches():
-            self._backpropagate(batch)
+        for nodes, labels in self._batches():
+            self._backpropagate(nodes, labels)
             self._adam.step()
         epoch = self._validate()
         # The weights too, as oneDNN's ReLU turns NaN into 0 before it can reach the loss.
@@ -72,47 +74,39 @@ class Trainer:
         self.seconds += time.perf_counter() - started
         return epoch
 
-    def _batches(self) -> list[slice] | tuple[Tensor, ...]:
+    def _batches(self) -> list[tuple[Tensor, Tensor]]:
         count, size = len(self.split.train), self.config.batch_size
         if size is None or size >= count:
-            return [slice(count)]
-        return torch.tensor(self._rng.permutation(count), device=self._seen.device).split(size)
+            return [(self._examples, self._labels)]
+        shuffled = torch.tensor(self._rng.permutation(count), device=self._labels.device)
+        return [(self._examples[batch], self._labels[batch]) for batch in shuffled.split(size)]
 
-    def _backpropagate(self, batch: slice | Tensor) -> None:
-        run, nodes, penalty = Pass(self._rng), self._seen[batch], self.model.penalty
+    def _backpropagate(self, nodes: Tensor, labels: Tensor) -> None:
+        run, penalty = Pass(self._rng), self.model.penalty
         # A penalty reads every node.
         embedding = self.model.embed(run, nodes=nodes if penalty is None else None)
         chosen = embedding if penalty is None else embedding.index_select(0, nodes)
-        loss = linearised_loss(self.model.classify(chosen, run), self._seen_labels[batch])
+        loss = linearised_loss(self.model.classify(chosen, run), labels)
         (loss if penalty is None else loss + penalty(embedding)).backward()
 
-    @torch.inference_mode()
     def _validate(self) -> Epoch:
         run = Pass()
-        logits = self.model.classify(self.model.embed(run), run)
-        self.predictions = self._predict(logits)
-        losses = (
-            cross_entropies(logits.index_select(1, self._seen), self._seen_labels).cpu().numpy()
-        )
-        train, val, _ = self.split
+        with torch.inference_mode():
+            logits = self.model.classify(self.model.embed(run), run).cpu().numpy()
+            gates = self.model.gate_values(run).cpu().numpy().copy()
+        predictions = predict(logits)
+        self.predictions = predictions.take(self._rows)
+        losses = cross_entropies(logits.take(self._seen, axis=1), self._seen_labels)
+        right = predictions.take(self._seen) == self._seen_labels
+        train, val = len(self.split.train), len(self.split.val)
         return Epoch(
             number=len(self.history) + 1,
-            train_loss=float(losses[: len(train)].mean()),
-            train_accuracy=self._accuracy(self.predictions, train),
-            val_loss=float(losses[len(train) :].mean()),
-            val_accuracy=self._accuracy(self.predictions, val),
-            gates=self.model.gate_values(run).cpu().numpy().copy(),
+            train_loss=float(losses[:train].sum()) / train,
+            train_accuracy=int(np.count_nonzero(right[:train])) / train,
+            val_loss=float(losses[train:].sum()) / val,
+            val_accuracy=int(np.count_nonzero(right[train:])) / val,
+            gates=gates,
         )
-
-    def _predict(self, logits: Tensor) -> np.ndarray:
-        """argmax down the columns, in operations that vectorise, and back in the graph's order."""
-        scores = logits.cpu().numpy()
-        countdown = np.arange(len(scores), 0, -1, dtype=np.uint8)[:, None]
-        first_largest = ((scores == scores.max(axis=0)) * countdown).max(axis=0)
-        return (len(scores) - first_largest).take(self._rows)
-
-    def _accuracy(self, predictions: np.ndarray, nodes: np.ndarray) -> float:
-        return int(np.count_nonzero(predictions[nodes] == self.graph.labels[nodes])) / len(nodes)
 
     def _remember(self, epoch: Epoch) -> None:
         self.history.append(epoch)
@@ -142,13 +136,14 @@ class Trainer:
         weights = {name: it.cpu().numpy().copy() for name, it in self.model.state_dict().items()}
         self._adam.weights.copy_(latest)
 
-        predictions = self._predict(logits)
+        predictions = predict(logits.cpu().numpy())[self._rows]
+        right = (predictions == self.graph.labels)[self.split.test]
         gate_shape = (-1, len(self.config.dilations), self.graph.num_nodes)
         return Run(
             config=self.config,
             history=tuple(self.history),
             best_epoch=self._best.number,
-            test_accuracy=self._accuracy(predictions, self.split.test),
+            test_accuracy=int(np.count_nonzero(right)) / len(right),
             train_seconds=self.seconds,
             predictions=predictions.astype(np.int64),
             graph_fingerprint=self.graph.fingerprint,
@@ -181,17 +176,6 @@ def trained_model(graph: Graph, run: Run) -> Stack:
     model = Stack(graph, run.config, np.random.default_rng(0), "cpu")
     model.load_state_dict({name: torch.tensor(it) for name, it in run.weights.items()})
     return model
-
-
-def cross_entropies(logits: Tensor, labels: Tensor) -> Tensor:
-    """Eq. 14 for each node, from logits laid out as classes × nodes."""
-    return -logits.log_softmax(dim=0).gather(0, labels[None]).view(-1)
-
-
-def linearised_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """A cheap stand-in with the mean cross-entropy's gradient: (softmax − one-hot) / nodes."""
-    errors = logits.detach().softmax(dim=0).scatter_(0, labels[None], -1.0, reduce="add")
-    return logits.view(-1).dot(errors.view(-1).mul_(1 / len(labels)))
 
 
 def _device(graph: Graph, config: Config) -> str:

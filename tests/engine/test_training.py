@@ -175,6 +175,22 @@ def test_the_units_of_features_do_not_matter(density):
     assert np.allclose(plain.probabilities, scaled.probabilities, atol=1e-3)
 
 
+@pytest.mark.parametrize("nodes", [24, 16_000])
+def test_a_weight_that_is_not_a_number_ends_the_run(nodes):
+    trainer = Trainer(random_graph(nodes, nodes), Config(model="gcn"))
+    trainer.model.layers[1].linear.weight.data.fill_(np.nan)
+    with pytest.raises(DivergedError, match="diverged at epoch 1"):
+        trainer.step()
+
+
+def test_the_reported_losses_are_cross_entropies():
+    graph = random_graph()
+    run = train(graph, Config(max_epochs=3))
+    losses = -np.log(run.probabilities[np.arange(24), graph.labels])
+    expected = losses[run.split.train].mean(), losses[run.split.val].mean()
+    assert (run.best.train_loss, run.best.val_loss) == pytest.approx(expected, rel=1e-5)
+
+
 def test_refusals_name_their_cause():
     with pytest.raises(DivergedError, match="diverged at epoch 1"):
         train(load_graph("communities"), Config(layers=128, aggregate="sum", fixed_gate=1))
