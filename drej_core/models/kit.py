@@ -1,15 +1,17 @@
 """What a model's `build` gets: weights made by the recipe, and the graph's operators."""
 
+from functools import cached_property
+
 import numpy as np
-from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.models.config import ModelConfig
 from drej_core.models.parts import Linear
 from drej_core.models.recipes import RECIPES
+from drej_core.ops.arrangement import renumbered
 from drej_core.ops.features import input_features
 from drej_core.ops.linear import LinearMap
-from drej_core.ops.operators import looped_operator, operator, ring_operator, ring_through_hubs
+from drej_core.ops.operators import looped_operator, ring_operator, ring_through_hubs
 from drej_core.ops.sparse import SparseMatrix
 
 
@@ -20,15 +22,20 @@ class Kit:
         config: ModelConfig,
         rng: np.random.Generator,
         device: str,
-        training: bool,
+        arranged: bool,
     ):
-        self.training = training
-        self.graph, self.config, self.rng, self.device = graph, config, rng, device
+        self.arranged = arranged
+        self.source, self.config, self.rng, self.device = graph, config, rng, device
         self.recipe = RECIPES[config.recipe]
-        self.features = input_features(graph, self.recipe.standardises_features, device, training)
+        self.features = input_features(graph, self.recipe.standardises_features, device, arranged)
         self.depths = range(1, config.layers + 1)
         # With Adam, W = I + Δ/K is the same as starting W at I and stepping at 1/K of the rate.
         self.slow = 1 / config.layers if self.recipe.identity_start else 1.0
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Numbered as the rows of a state are. `source` is the graph as it was given."""
+        return renumbered(self.source) if self.arranged else self.source
 
     @property
     def gate_logit(self) -> float:
@@ -70,19 +77,15 @@ class Kit:
     def ring(self, distance: int, mean: bool, fill_empty: bool = False) -> SparseMatrix:
         size = self.config.max_ring_size
         return ring_operator(
-            self.graph, distance, size, mean, fill_empty, self.device, self.training
+            self.source, distance, size, mean, fill_empty, self.device, self.arranged
         )
 
     def ring_sums(self, distance: int, mean: bool, fill_empty: bool) -> LinearMap:
         """`ring` for a layer that only multiplies by it, which may be done in a cheaper way."""
         hubs = None
-        if self.training and distance > 1 and self.config.max_ring_size is None:
-            hubs = ring_through_hubs(self.graph, distance, mean, fill_empty, self.device)
+        if self.arranged and distance > 1 and self.config.max_ring_size is None:
+            hubs = ring_through_hubs(self.source, distance, mean, fill_empty, self.device)
         return hubs or self.ring(distance, mean, fill_empty)
 
     def looped(self, symmetric: bool = True) -> SparseMatrix:
-        return looped_operator(self.graph, symmetric, self.device, self.training)
-
-    def operator(self, matrix: sparse.csr_array) -> SparseMatrix:
-        """Any n × n matrix over the graph's nodes, to multiply states by."""
-        return operator(self.graph, matrix, self.device, self.training)
+        return looped_operator(self.source, symmetric, self.device, self.arranged)

@@ -1,5 +1,7 @@
 """How a graph is held for training: the same sums, in an order and a form that cost less."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 from torch import Tensor
@@ -7,6 +9,7 @@ from torch import Tensor
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
 from drej_core.ops.linear import LinearMap
+from drej_core.ops.rings import ring, search_rings
 from drej_core.ops.sparse import SparseMatrix
 
 _WINDOW = 4096
@@ -24,12 +27,25 @@ def training_order(graph: Graph) -> np.ndarray:
     return np.lexsort((graph.degrees, np.arange(graph.num_nodes) // _WINDOW))
 
 
-def arranged(graph: Graph, matrix: sparse.csr_array) -> sparse.csr_array:
+def rearranged(graph: Graph, matrix: sparse.csr_array) -> sparse.csr_array:
     """An n × n matrix with its rows and columns in `training_order`."""
     order = training_order(graph)
     rows = matrix[order]
     columns = order.argsort().astype(rows.indices.dtype)[rows.indices]
     return sparse.csr_array((rows.data, columns, rows.indptr), shape=matrix.shape)
+
+
+def renumbered(graph: Graph) -> Graph:
+    """The graph with its nodes in `training_order`."""
+    order = training_order(graph)
+    return replace(
+        graph,
+        adjacency=rearranged(graph, graph.adjacency).sorted_indices(),
+        features=graph.features[order],
+        labels=graph.labels[order],
+        node_ids=graph.node_ids and tuple(graph.node_ids[node] for node in order),
+        positions=None if graph.positions is None else graph.positions[order],
+    )
 
 
 class ThroughHubs(LinearMap):
@@ -55,24 +71,34 @@ class ThroughHubs(LinearMap):
 
 def hub_factors(
     members: sparse.csr_array, nearer: sparse.csr_array, adjacency: sparse.csr_array
-) -> tuple[sparse.csr_array, sparse.csr_array] | None:
-    """(S, T) with T·S = members, or None if a sample of the rows says that they save nothing.
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """(S, T) with T·S = members, where S lists each node and then each hub's neighbours.
 
-    S lists each node, and then each hub's neighbours. `nearer` is the ring before `members`.
+    `nearer` has the rings before those of `members`. A row uses hubs only if that shortens it.
     """
-    n = members.shape[0]
     hubs = np.flatnonzero(np.diff(adjacency.indptr) >= _HUB_DEGREE)
-    around = adjacency[hubs].astype(np.float32)
+    around, passed = adjacency[hubs].astype(np.float32), nearer[:, hubs].astype(np.float32)
+    detour = np.diff(passed.indptr) + np.diff((members - passed @ around).indptr)
+    passed = sparse.diags_array(detour < np.diff(members.indptr), dtype=np.float32) @ passed
+    each_node = sparse.eye_array(adjacency.shape[0], dtype=np.float32, format="csr")
+    return (
+        sparse.vstack([each_node, around], format="csr"),
+        sparse.hstack([members - passed @ around, passed], format="csr"),
+    )
 
-    def takes(rows: slice) -> sparse.csr_array:
-        direct, passed = members[rows], nearer[rows][:, hubs].astype(np.float32)
-        detour = np.diff(passed.indptr) + np.diff((direct - passed @ around).indptr)
-        passed = sparse.diags_array(detour < np.diff(direct.indptr), dtype=np.float32) @ passed
-        return sparse.hstack([direct - passed @ around, passed], format="csr")
 
-    sample = takes(slice(0, n, max(1, n // _SAMPLE_ROWS)))
-    cost = sample.nnz * n / sample.shape[0] + 2 * n + around.nnz + _SECOND_PRODUCT_PAIRS
-    if cost > 0.8 * members.nnz:
-        return None
-    each_node = sparse.eye_array(n, dtype=np.float32, format="csr")
-    return sparse.vstack([each_node, around], format="csr"), takes(slice(n))
+def hubs_help(graph: Graph, distance: int) -> bool:
+    """Whether, by a sample of the nodes, they save a fifth of the additions or more."""
+    n = graph.num_nodes
+    if graph.degrees.max() < _HUB_DEGREE:
+        return False
+    sample = np.arange(0, n, max(1, n // _SAMPLE_ROWS))
+    members, nearer = ring(graph, distance, None)[sample], _rings_of(graph, sample, distance - 1)
+    hub_sums, takes = hub_factors(members, nearer, graph.adjacency)
+    fixed = hub_sums.nnz + n + _SECOND_PRODUCT_PAIRS
+    return bool(takes.nnz + fixed * len(sample) / n < 0.8 * members.nnz)
+
+
+def _rings_of(graph: Graph, nodes: np.ndarray, distance: int) -> sparse.csr_array:
+    blocks = [block for block, _ in search_rings(graph.adjacency, nodes, distance)]
+    return sparse.vstack(blocks, format="csr")

@@ -54,13 +54,13 @@ class Features(LinearMap):
 
 @per_graph
 def input_features(
-    graph: Graph, standardise: bool, device: str, training: bool = False
+    graph: Graph, standardise: bool, device: str, arranged: bool = False
 ) -> Features:
     x = graph.features if graph.num_features else structural_features(graph)
     mean = None
     if standardise:
         x, mean = _standardised(x)
-    if training:
+    if arranged:
         x = x[training_order(graph)]
     if isinstance(x, np.ndarray):
         return Features(torch.tensor(x, dtype=torch.float32, device=device))
@@ -110,7 +110,7 @@ def _standardised(
     x = (x @ sparse.diags_array(others) + sparse.csr_array(block) @ place).sorted_indices()
     mean = x.mean(axis=0)
     scale = ROW_NORM / _nonzero(np.sqrt(max(np.square(x.data).sum() / n - mean @ mean, 0)))
-    # Centring a rare column would let Adam take full steps on words that no training node has.
+    # Centring a rare column would let Adam take full steps on words that no arranged node has.
     common = x.count_nonzero(axis=0) > COMMON_SHARE * n
     return x * scale, mean * common * scale
 

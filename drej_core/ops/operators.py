@@ -1,6 +1,6 @@
 """The matrices that pass messages, built once for each graph.
 
-With `training`, their rows and columns are in `training_order`.
+With `arranged`, their rows and columns are in `training_order`.
 """
 
 import numpy as np
@@ -8,16 +8,16 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
-from drej_core.ops.arrangement import ThroughHubs, arranged, hub_factors
+from drej_core.ops.arrangement import ThroughHubs, hub_factors, hubs_help, rearranged
 from drej_core.ops.linear import LinearMap
 from drej_core.ops.rings import ring
 from drej_core.ops.sparse import SparseMatrix
 
 
 def operator(
-    graph: Graph, matrix: sparse.csr_array, device: str, training: bool, symmetric: bool = False
+    graph: Graph, matrix: sparse.csr_array, device: str, arranged: bool, symmetric: bool = False
 ) -> SparseMatrix:
-    return SparseMatrix(arranged(graph, matrix) if training else matrix, device, symmetric)
+    return SparseMatrix(rearranged(graph, matrix) if arranged else matrix, device, symmetric)
 
 
 @per_graph
@@ -28,11 +28,11 @@ def ring_operator(
     mean: bool,
     fill_empty: bool,
     device: str,
-    training: bool,
+    arranged: bool,
 ) -> SparseMatrix:
     """Sums or averages over each ring. With `fill_empty`, a node stands in for its empty ring."""
     members = _members(graph, distance, max_size, fill_empty)
-    return operator(graph, _averaging(members, members) if mean else members, device, training)
+    return operator(graph, _averaging(members, members) if mean else members, device, arranged)
 
 
 @per_graph
@@ -40,23 +40,23 @@ def ring_through_hubs(
     graph: Graph, distance: int, mean: bool, fill_empty: bool, device: str
 ) -> LinearMap | None:
     """`ring_operator` for training, in fewer additions; None if the graph has no hubs to use."""
-    members = arranged(graph, _members(graph, distance, None, fill_empty))
-    nearer, adjacency = (arranged(graph, ring(graph, it, None)) for it in (distance - 1, 1))
-    if (factors := hub_factors(members, nearer, adjacency)) is None:
+    if not hubs_help(graph, distance):
         return None
-    hub_sums, takes = factors
+    members = rearranged(graph, _members(graph, distance, None, fill_empty))
+    nearer, adjacency = (rearranged(graph, ring(graph, it, None)) for it in (distance - 1, 1))
+    hub_sums, takes = hub_factors(members, nearer, adjacency)
     return ThroughHubs(hub_sums, _averaging(takes, members) if mean else takes, device)
 
 
 @per_graph
-def looped_operator(graph: Graph, symmetric: bool, device: str, training: bool) -> SparseMatrix:
+def looped_operator(graph: Graph, symmetric: bool, device: str, arranged: bool) -> SparseMatrix:
     """The adjacency with loops: normalised as in GCN (Â) if symmetric, else row by row."""
     looped = graph.adjacency + sparse.eye_array(graph.num_nodes, format="csr")
     if not symmetric:
-        return operator(graph, _averaging(looped, looped), device, training)
+        return operator(graph, _averaging(looped, looped), device, arranged)
     scale = sparse.diags_array((graph.degrees + 1) ** -0.5)
     normalised = (scale @ looped @ scale).sorted_indices()
-    return operator(graph, normalised, device, training, symmetric=not graph.directed)
+    return operator(graph, normalised, device, arranged, symmetric=not graph.directed)
 
 
 def _members(

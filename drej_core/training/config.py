@@ -9,7 +9,7 @@ from drej_core.models.config import ModelConfig
 from drej_core.settings import Setting, as_text, setting
 
 # Raise this with any change that moves a run's numbers, so that stored results go stale.
-NUMERICS_VERSION = 1
+NUMERICS_VERSION = 2
 
 _MODEL_OPTIONS = {name for entry in MODELS.values() for name in entry.options}
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from drej_core import Config, train
 from drej_core.data.graph import build_graph
 from drej_core.models.catalogue import MODELS
+from drej_core.models.kit import Kit
 from drej_core.models.parts import Pass
 from drej_core.models.stack import Stack
 from drej_core.ops.arrangement import training_order
@@ -126,6 +127,15 @@ def test_a_run_reports_its_nodes_in_the_graphs_order(model, features):
         assert np.isclose(run.layer_choice, trace.layer_choice).mean() > 0.99
     else:
         assert np.allclose(run.node_gates.reshape(-1, 400), np.stack(trace.node_gates), atol=1e-4)
+
+
+def test_the_graph_that_a_model_is_given_is_numbered_as_its_states():
+    graph = graph_with_hubs(60, directed=True)
+    kit = Kit(graph, Config(recipe="paper"), np.random.default_rng(0), "cpu", arranged=True)
+    assert np.array_equal(kit.ring(1, mean=False) @ torch.eye(60), kit.graph.adjacency.toarray())
+    assert np.allclose(kit.features @ torch.eye(12), kit.graph.features.toarray())
+    nodes = [graph.index_of[name] for name in kit.graph.node_ids]
+    assert nodes != sorted(nodes) and np.array_equal(kit.graph.labels, graph.labels[nodes])
 
 
 def test_a_chain_with_dropout_has_autograds_gradients():

@@ -20,7 +20,7 @@ class Predictor(nn.Module):
     def __init__(self, kit: Kit) -> None:
         super().__init__()
         self.hidden, self.rate = Projection(kit), kit.config.dropout
-        self.output = kit.linear(kit.config.hidden, kit.graph.num_classes)
+        self.output = kit.linear(kit.config.hidden, kit.source.num_classes)
 
     def forward(self, x: Tensor, run: Pass) -> Tensor:
         h = self.hidden(x, run)

@@ -18,7 +18,7 @@ class DilatedKnn(Layer):
 
     def __init__(self, kit: Kit, depth: int, linear: Linear) -> None:
         super().__init__()
-        n = kit.graph.num_nodes
+        n = kit.source.num_nodes
         limits.check_limit(
             "nodes for k-NN layers, which compare all pairs", n, limits.MAX_KNN_NODES
         )

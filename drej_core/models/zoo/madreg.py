@@ -5,15 +5,16 @@ from torch import Tensor, nn
 from drej_core.models.kit import Kit
 from drej_core.models.parts import Parts
 from drej_core.models.zoo import gcn
+from drej_core.ops.operators import operator
 from drej_core.ops.pairs import near_and_far_pairs
 
 
 def build(kit: Kit) -> Parts:
     parts = gcn.build(kit)
-    near, far = near_and_far_pairs(kit.graph)
+    near, far = near_and_far_pairs(kit.source)
     if not (near.nnz and far.nnz):
         return parts  # without far pairs there is no gap to reward
-    contrast = kit.operator(near - far)
+    contrast = operator(kit.source, near - far, kit.device, kit.arranged)
     weight = kit.config.madgap_weight
 
     def penalty(h: Tensor) -> Tensor:
