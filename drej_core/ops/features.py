@@ -72,7 +72,10 @@ def input_features(
 
 
 def structural_features(graph: Graph) -> np.ndarray:
-    """For a graph without features: noise spread along the edges, so near nodes look alike."""
+    """For a graph without features: noise spread along the edges, so near nodes look alike.
+
+    Saved runs hold weights for exactly this noise, so it must never change.
+    """
     x = np.random.default_rng(0).standard_normal((graph.num_nodes, STRUCTURAL_WIDTH), np.float32)
     sizes = (graph.degrees[:, None] + 1).astype(np.float32)
     for _ in range(4):

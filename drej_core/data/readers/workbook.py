@@ -13,7 +13,6 @@ from drej_core.data.readers.files import open_archive, reading, scan_xml
 from drej_core.data.readers.table import Table, cell_text, grid
 from drej_core.errors import InputError
 
-MAX_WORKBOOK_CELLS = 20_000_000
 _ADDRESS = re.compile(r"([A-Za-z]*)(\d*)")
 
 
@@ -79,7 +78,7 @@ def _check_extents(data: bytes) -> None:
             if member.filename.endswith(".xml"):  # the rest are pictures and the like
                 raise
         cells += extent.height * extent.width
-        limits.check_limit("cells between A1 and the last value", cells, MAX_WORKBOOK_CELLS)
+        limits.check_limit("cells between A1 and the last value", cells, limits.MAX_WORKBOOK_CELLS)
         lengths.update(dict(enumerate(extent.shared_lengths)))
         uses.update(extent.shared_uses)
     text = sum(count * lengths[index] for index, count in uses.items())

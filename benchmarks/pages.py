@@ -1,0 +1,82 @@
+"""Seconds from a click to each page's picture, on any graph, in Chromium on a new server.
+
+python benchmarks/pages.py karate dblp.npz amazon_photo.npz
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from interface import CURVE, after_input, driving, exists
+
+SETTLED = "(document.querySelector('[data-testid=stApp]').dataset.testScriptState == 'notRunning')"
+
+
+def chart(name):
+    return exists(f".drej-chart[data-name={name}] .main-svg")
+
+
+def graph(name):
+    return exists(f".drej-graph[data-name={name}][data-marked]")
+
+
+def says(text):
+    return f"document.body.textContent.includes({text!r})"
+
+
+def tour(tab, source):
+    def time_of(act, **conditions):
+        for name, lap in zip(
+            conditions, after_input(tab.page, act, *conditions.values()), strict=True
+        ):
+            print(f"  {name} {lap:.2f};", end="", flush=True)
+
+    tab.open("?dataset=chain").text("Test accuracy")
+    tab.go_to("Your graph")
+    if Path(source).is_file():
+        tab.text("Node table")
+
+        def upload():
+            tab.page.keyboard.press("Shift")  # starts the clock
+            tab.page.locator("input[type=file]").first.set_input_files(source)
+
+        time_of(upload, upload=says("Use this graph"))
+        choose = tab.button("Use this graph").click
+    else:
+        tab.go_to("Playground")
+        tab.page.get_by_role("combobox", name="Data set").click()
+        choose = tab.page.get_by_role("option", name=source.capitalize()).click
+    tab.page.wait_for_timeout(1000)
+    new = "!location.search.includes('chain')"
+    time_of(choose, first_point=f"{new} && {CURVE} > 0", finished_run=says("Test accuracy"))
+
+    time_of(lambda: tab.go_to("Receptive field"), rings=graph("rings-graph"))
+    time_of(lambda: tab.pick("Influence"), influence=graph("influence-off"))
+    time_of(tab.button("Leaf").click, next_influence=says("1 neighbour,") + " && " + SETTLED)
+    time_of(lambda: tab.pick("Path weights (Eq. 8)"), paths=chart("paths-weights"))
+    time_of(lambda: tab.pick("Two nodes"), two_nodes=chart("overlap-chart"))
+    time_of(lambda: tab.pick("Equal reach"), equal_reach=chart("reach-2"))
+    time_of(lambda: tab.go_to("Over-smoothing"), mixing=chart("mixing-contrast"))
+    time_of(lambda: tab.pick("Inside a network"), inside=chart("inside-rank"))
+    time_of(lambda: tab.pick("Smoothed, or never trained?"), verdict=chart("verdict-dead"))
+    time_of(
+        lambda: tab.go_to("Tune γ"),
+        tuner=chart("agreement"),
+        first_cell=says("Open in the Playground"),
+    )
+    tab.assert_healthy()
+
+
+def main():
+    for source in sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as folder, driving.chromium() as browser:
+            os.environ["DREJ_CACHE"] = folder
+            with driving.app_server(Path(folder) / "log") as (url, _):
+                print(Path(source).name, end=":")
+                tour(driving.Tab(browser, url), source)
+                print()
+
+
+if __name__ == "__main__":
+    main()
