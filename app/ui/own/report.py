@@ -28,4 +28,4 @@ def report(graph: Graph, heading: str) -> None:
     else:
         st.caption("Nothing was merged, dropped, filled in or ignored.")
     drawn = drawing(graph)
-    graph_view("own", graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=430)
+    graph_view("own", graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=400)

@@ -18,7 +18,7 @@ from ui.smoothing.parts import GATED, PLAIN, cursor, depth_axis, gate_slider
 DEPTHS = (*range(9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
 
 
-def mixing_section(graph: Graph, key: str, gate: float = 0.1, height: int = 400) -> None:
+def mixing_section(graph: Graph, key: str, gate: float = 0.1, height: int = 350) -> None:
     """`gate` is where the slider starts."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         gate = gate_slider(f"{key}-gate", gate)
