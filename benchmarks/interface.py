@@ -100,17 +100,20 @@ def clicks(tab, key):
 
 
 def watching(tab):
-    config = Config(layers=16, max_epochs=200, patience=200)
-    alone = []
-    for _ in range(2):
+    """Runs of several lengths, as the wait for the last refresh depends on where a run ends."""
+    added = []
+    for epochs in (170, 185, 200, 215, 230):
         began = time.perf_counter()
-        train(load_graph("cora"), config)
-        alone.append(time.perf_counter() - began)
-    tab.open("?layers=12&max_epochs=200&patience=200").text("Test accuracy")
-    slider = tab.page.get_by_role("slider", name="Depth")
-    arrived = (f"{PLAYER}.frames < 200", f"{PLAYER}.frames == 200")
-    watched = after_input(tab.page, lambda: slider.press("ArrowRight"), *arrived)[1]
-    print(f"200 epochs of 16 layers: {min(alone):.2f} in Python, {watched:.2f} watched")
+        train(load_graph("cora"), Config(layers=16, max_epochs=epochs, patience=epochs))
+        alone = time.perf_counter() - began
+        tab.open(f"?layers=12&max_epochs={epochs}&patience={epochs}").text("Test accuracy")
+        tab.page.wait_for_timeout(700)
+        slider = tab.page.get_by_role("slider", name="Depth")
+        arrived = (f"{PLAYER}.frames < {epochs}", f"{PLAYER}.frames == {epochs}")
+        watched = after_input(tab.page, lambda it=slider: it.press("ArrowRight"), *arrived)[1]
+        print(f"{epochs} epochs of 16 layers: {alone:.2f} in Python, {watched:.2f} watched")
+        added.append(watched / alone - 1)
+    show("the share that watching adds", added)
 
 
 def lesson(tab):

@@ -35,7 +35,13 @@ def live(render: Callable[[], None], work: Sequence[Work], every: float = 0.6) -
         with reporting_errors():
             render()
 
+    def notice_the_end() -> None:
+        if all(it.done for it in work):
+            st.rerun()
+
     st.fragment(refresh, run_every=pause if busy else None)()
+    if busy and pause > 3 * every and shared_pool().open_jobs <= shared_pool().size:
+        st.fragment(notice_the_end, run_every=every)()  # draws nothing, so it can look often
 
 
 def _pause(work: Sequence[Work], shortest: float) -> float:

@@ -22,13 +22,14 @@ def mixing_matrix(
     if not 0 <= gate <= 1:
         raise InputError(f"A gate lies between 0 and 1, not at {gate}.")
     share = gate / (1 + gate) / len(dilations)
-    matrix = sparse.eye_array(graph.num_nodes, format="csr")
+    kept, heard = np.ones(graph.num_nodes), []
     for rate in dilations:
         members = ring(graph, rate, max_ring_size)
         sizes = np.diff(members.indptr)
-        heard = sparse.diags_array(share / np.maximum(sizes, 1)) @ members
-        matrix = matrix + heard - sparse.diags_array(share * (sizes > 0))
-    return matrix
+        weights = np.repeat(share / np.maximum(sizes, 1), sizes)
+        heard.append(sparse.csr_array((weights, members.indices, members.indptr), members.shape))
+        kept -= share * (sizes > 0)
+    return sum(heard, sparse.diags_array(kept, format="csr"))
 
 
 def repeated(matrix: sparse.sparray, values: np.ndarray) -> Iterator[np.ndarray]:

@@ -3,7 +3,8 @@
 import { clock, element, lifecycle } from "./shared.js";
 
 const PACES = { Slow: 0.2, Normal: 1, Full: Infinity };
-const TICK = 125; // milliseconds; redrawing more often would take a core from the training
+// Milliseconds between redraws. On two cores, each one takes time from a run that is still training.
+const [TICK, TICK_WHILE_TRAINING] = [125, 350];
 const ICONS = {
   play: "M3 1l11 7-11 7z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
@@ -36,7 +37,7 @@ function createPlayer(parent) {
     timer = setTimeout(() => {
       const seconds = Math.max(performance.now() - before, 1) / 1000;
       moveTo(state.position + seconds * data.perSecond * PACES[state.pace], true);
-    }, state.pace === "Full" && state.frame < last() ? 0 : TICK);
+    }, state.pace === "Full" && state.frame < last() ? 0 : data.complete ? TICK : TICK_WHILE_TRAINING);
   }
 
   const play = element("button", { className: "play" });
