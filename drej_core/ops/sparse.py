@@ -92,11 +92,13 @@ class SparseMatrix(LinearMap):
         return weights / zeros.scatter_add(0, self.rows, weights).index_select(0, self.rows)
 
     @cached_property
+    @torch.inference_mode(False)  # else a training pass could not use what a validation pass made
     def rows(self) -> Tensor:
         """The row of each stored entry."""
         return torch.repeat_interleave(self.starts.diff().long())
 
     @cached_property
+    @torch.inference_mode(False)
     def _pattern(self) -> Tensor:
         return torch.sparse_csr_tensor(
             self.starts, self.columns, torch.ones_like(self.values), self.shape

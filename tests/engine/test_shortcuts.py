@@ -22,6 +22,7 @@ from drej_core.ops.dense import affine
 from drej_core.ops.dropout import dropout
 from drej_core.ops.linear import gathered
 from drej_core.ops.operators import looped_operator, ring_operator, ring_through_hubs
+from drej_core.ops.sparse import SparseMatrix
 from drej_core.training.trainer import trained_model
 
 VARIANTS = [{"model": name} for name in MODELS]
@@ -155,7 +156,7 @@ def test_a_chain_with_dropout_has_autograds_gradients():
 
 def test_the_maximum_for_other_devices_is_the_cpus():
     graph = random_graph()
-    ring, x = ring_operator(graph, 1, None, False, False, "cpu", False), states(graph)
+    ring, x = SparseMatrix(graph.adjacency), states(graph)  # new, and first used for inference
     results = []
     for gather in (ring._max_on_cpu, ring._max_anywhere):
         with torch.inference_mode():
