@@ -113,7 +113,7 @@ def _standardised(
     x = (x @ sparse.diags_array(others) + sparse.csr_array(block) @ place).sorted_indices()
     mean = x.mean(axis=0)
     scale = ROW_NORM / _nonzero(np.sqrt(max(np.square(x.data).sum() / n - mean @ mean, 0)))
-    # Centring a rare column would let Adam take full steps on words that no arranged node has.
+    # Centring a rare column would let Adam take full steps on words that no training node has.
     common = x.count_nonzero(axis=0) > COMMON_SHARE * n
     return x * scale, mean * common * scale
 

@@ -20,3 +20,7 @@ def predict(logits: np.ndarray) -> np.ndarray:
     """argmax down the columns, in operations that vectorise."""
     countdown = np.arange(len(logits), 0, -1, dtype=np.uint8)[:, None]
     return len(logits) - ((logits == logits.max(axis=0)) * countdown).max(axis=0)
+
+
+def accuracy(right: np.ndarray) -> float:
+    return int(np.count_nonzero(right)) / len(right)

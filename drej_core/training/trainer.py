@@ -16,7 +16,7 @@ from drej_core.models.stack import Stack
 from drej_core.ops.arrangement import training_order
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
-from drej_core.training.loss import cross_entropies, linearised_loss, predict
+from drej_core.training.loss import accuracy, cross_entropies, linearised_loss, predict
 from drej_core.training.optimiser import Adam
 from drej_core.training.process import fixed_numerics, reuse_freed_memory
 from drej_core.training.run import Epoch, Run
@@ -102,9 +102,9 @@ class Trainer:
         return Epoch(
             number=len(self.history) + 1,
             train_loss=float(losses[:train].sum()) / train,
-            train_accuracy=int(np.count_nonzero(right[:train])) / train,
+            train_accuracy=accuracy(right[:train]),
             val_loss=float(losses[train:].sum()) / val,
-            val_accuracy=int(np.count_nonzero(right[train:])) / val,
+            val_accuracy=accuracy(right[train:]),
             gates=gates,
         )
 
@@ -143,7 +143,7 @@ class Trainer:
             config=self.config,
             history=tuple(self.history),
             best_epoch=self._best.number,
-            test_accuracy=int(np.count_nonzero(right)) / len(right),
+            test_accuracy=accuracy(right),
             train_seconds=self.seconds,
             predictions=predictions.astype(np.int64),
             graph_fingerprint=self.graph.fingerprint,
