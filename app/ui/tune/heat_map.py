@@ -101,7 +101,7 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
     so_far = "" if sweep.done and not sweep.cancelled else "So far: "
     if others:
         standing = f"leads on validation, too narrowly to beat {counted(others, 'cell')} (≈)"
-        advice = f"Of these, **✓ {_name(choice)}** is the cheapest to train"
+        advice = f"Of those tried on as many seeds, **✓ {_name(choice)}** is the cheapest to train"
     else:
         standing = "is clearly the best on validation" if verdict.clear else "is the only cell"
         advice = "**✓** Take it"
