@@ -21,15 +21,14 @@ _DEPTHS = (*range(1, 11), 12, 16, 20, 24, 32, 48, 64, 96, 128)
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """Keywords that make a widget show `value` and report a change, whoever else changes it."""
-
-    def changed() -> None:
-        st.session_state[f"{key}-sent"] = True
-        on_change(st.session_state[key])
-
-    # To echo what the browser has just sent would undo a newer click that is on its way.
-    if not (st.session_state.pop(f"{key}-sent", False) and st.session_state.get(key) == value):
+    # An equal value, if written, goes to the browser: over a newer click, and over typed text.
+    if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": changed}
+    return {
+        "key": key,
+        "on_change": lambda: on_change(st.session_state[key]),
+        "persist_state": "session",  # so Streamlit sends the value until the browser reports one
+    }
 
 
 def scene_bar(shown: Sequence[str] = MAIN_SETTINGS, hidden: Sequence[str] = ()) -> Graph:
