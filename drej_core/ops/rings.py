@@ -1,7 +1,7 @@
 """Rings: for each node, the nodes at a shortest-path distance of exactly γ."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +14,7 @@ from drej_core.errors import InputError
 
 _BLOCK_PAIRS = 4_000_000
 _SAMPLE_NODES = 512
+_CROWDED_SHARE = 0.03  # of all edges; a search that follows more is quicker on dense arrays
 
 
 class RingEstimate(NamedTuple):
@@ -37,6 +38,11 @@ def ring(graph: Graph, distance: int, max_size: int | None = None) -> sparse.csr
         if visited > 2 * limits.MAX_RING_PAIRS:  # the sample missed a rare, huge ring
             raise _too_large(distance, visited)
     return _stacked(blocks)
+
+
+def rings_of(graph: Graph, nodes: np.ndarray, distance: int) -> sparse.csr_array:
+    """These nodes' rows of `ring`, without the rest."""
+    return _stacked([block for block, _ in search_rings(graph.adjacency, nodes, distance)])
 
 
 @per_graph
@@ -68,18 +74,29 @@ def search_rings(
     """
     degrees = np.diff(adjacency.indptr).astype(np.int64)
 
+    def step(frontier: Any, seen: Any) -> tuple[Any, Any]:
+        frontier = (frontier @ adjacency) > seen
+        return frontier, seen + frontier
+
     def expand(
         frontier: sparse.csr_array, seen: sparse.csr_array, steps: int
     ) -> Iterator[tuple[sparse.csr_array, int]]:
-        rows = frontier.shape[0]
+        rows, n = frontier.shape
         if steps == 0:
             yield frontier, seen.nnz - rows
-        elif rows > 1 and degrees[frontier.indices].sum() + seen.nnz > _BLOCK_PAIRS:
+            return
+        edges = degrees[frontier.indices].sum()
+        crowded = edges > _CROWDED_SHARE * rows * (adjacency.nnz + n)
+        if rows > 1 and (rows * n if crowded else edges + seen.nnz) > _BLOCK_PAIRS:
             for half in (slice(rows // 2), slice(rows // 2, rows)):
                 yield from expand(frontier[half], seen[half], steps)
+        elif crowded:
+            ends, reached = frontier.toarray(order="F"), seen.toarray(order="F")
+            for _ in range(steps):
+                ends, reached = step(ends, reached)
+            yield sparse.csr_array(ends), int(np.count_nonzero(reached)) - rows
         else:
-            frontier = (frontier @ adjacency) > seen
-            yield from expand(frontier, seen + frontier, steps - 1)
+            yield from expand(*step(frontier, seen), steps - 1)
 
     places = np.arange(len(nodes) + 1, dtype=np.int32)
     start = sparse.csr_array(

@@ -16,13 +16,17 @@ def star(leaves):
     return build_graph("star", edges, np.arange(leaves + 1) % 2, np.ones((leaves + 1, 1)))
 
 
+@pytest.mark.parametrize("crowded_share", [0, 0.15, 1], ids=["dense", "switching", "sparse"])
 @given(graphs, st.integers(1, 5))
-def test_rings_and_their_estimates_match_networkx(graph, distance):
+def test_rings_and_their_estimates_match_networkx(crowded_share, graph, distance):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rings, "_CROWDED_SHARE", crowded_share)
+        found, estimate = (it.__wrapped__(graph, distance) for it in (ring, estimate_ring))
     hops = hop_table(graph)
     expected = hops == distance
-    assert np.array_equal(ring(graph, distance).toarray(), expected)
+    assert np.array_equal(found.toarray(), expected)
     within = ((hops > 0) & (hops <= distance)).sum()
-    assert estimate_ring(graph, distance) == (expected.sum(), (~expected.any(1)).sum(), within)
+    assert estimate == (expected.sum(), (~expected.any(1)).sum(), within)
 
 
 @pytest.mark.parametrize("block_pairs", [20, 10**6])
@@ -36,8 +40,10 @@ def test_a_sampled_ring_is_the_start_of_one_shuffle(block_pairs, graph, distance
         assert set(np.flatnonzero(found)) == set(order[members[order]][:size])
 
 
-def test_blocks_give_the_same_ring(monkeypatch):
+@pytest.mark.parametrize("crowded_share", [0, 1], ids=["dense", "sparse"])
+def test_blocks_give_the_same_ring(monkeypatch, crowded_share):
     graph = random_graph(40, 70)
+    monkeypatch.setattr(rings, "_CROWDED_SHARE", crowded_share)
     monkeypatch.setattr(rings, "_BLOCK_PAIRS", 30)
     assert np.array_equal(ring.__wrapped__(graph, 3).toarray(), hop_table(graph) == 3)
 
