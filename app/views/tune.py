@@ -13,7 +13,7 @@ from ui.tune.profile import profile_panel
 from ui.visitor import visitor
 
 me = visitor()
-data, cells = st.columns([1, 3], vertical_alignment="bottom")
+data, cells = st.columns([1, 3.2], vertical_alignment="top")
 with data:
     graph = scene_bar(shown=(), hidden=("layers", "dilations", "rejection"))
 profile = distance_profile(graph, me.config.seed)

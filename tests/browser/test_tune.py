@@ -14,7 +14,6 @@ def set_chips(tab, label, add, remove):
         chip = box.get_by_role("button", name=f"Remove {text}", exact=True)
         chip.click()
         expect(chip).to_have_count(0)
-        tab.page.wait_for_timeout(400)
 
 
 def test_from_the_labels_to_a_verdict_to_the_playground(tab):
@@ -45,6 +44,17 @@ def test_the_grid_follows_its_controls(tab):
     tab.pick("Both")
     expect(tab.chart("map")).to_contain_text("{1,5} off")
     assert tab.traces("map")[0]["y"] == ["1", "2", "3"]
+
+
+def test_enter_adds_the_typed_set_alone(tab):
+    tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
+    before = tab.traces("map")[0]["x"]
+    box = tab.page.get_by_role("combobox", name="γ sets")
+    box.fill("2,4")
+    expect(tab.page.get_by_role("option", name="Add: 2,4")).to_be_visible()
+    box.press("Enter")
+    expect(tab.chart("map")).to_contain_text("{2,4}")
+    assert set(tab.traces("map")[0]["x"]) == {*before, "{2,4}"}
 
 
 def test_a_sweep_stops_and_resumes(tab):

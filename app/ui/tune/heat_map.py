@@ -38,6 +38,7 @@ def heat_map(sweep: Sweep, verdict: Verdict | None, on_click: Callable[[int], No
         "hovertext": each(lambda cell: _hover(cell, verdict)),
         "customdata": numbers,
         "texttemplate": "%{text}",
+        "textfont": {"weight": 600},
         "hovertemplate": "%{hovertext}<extra></extra>",
         "colorscale": list(zip([k / 7 for k in range(8)], colours.SEQUENTIAL, strict=True)),
         # The worst fifth share one colour, or they would hide the differences that matter.
@@ -72,8 +73,8 @@ def _label(cell: Cell, verdict: Verdict | None) -> str:
         return "…"
     judged = len(verdict.winner.runs) > 1
     mark = " ★" if cell is verdict.winner else " ≈" * (judged and cell in verdict.close)
-    text = f"{100 * cell.val_accuracy:.1f}{mark}"
-    return f"<b>{text}</b><br>✓" if judged and cell is verdict.recommended else text
+    tick = "<br>✓" * (judged and cell is verdict.recommended)
+    return f"{100 * cell.val_accuracy:.1f}{mark}{tick}"  # other tags would shrink every label
 
 
 def _hover(cell: Cell, verdict: Verdict | None) -> str:

@@ -59,12 +59,14 @@ def plan_controls(me: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
 
         return read
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True):
         st.multiselect(
             "γ sets",
             [set_name(it) for it in dict.fromkeys([*subsets([1, 2, 3, 4]), *plan.sets])],
             accept_new_options=True,
             max_selections=16,
+            select_all=False,  # or Enter would add every set that resembles the typed one
+            wrap=True,
             help="Type any set, such as 1,5.",
             **field("sets", [set_name(it) for it in plan.sets], checked("dilations")),
         )
@@ -73,7 +75,9 @@ def plan_controls(me: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
             [str(depth) for depth in sorted({*range(1, 7), 8, 12, 16, 32, *plan.depths})],
             accept_new_options=True,
             max_selections=12,
-            width=290,
+            select_all=False,
+            wrap=True,
+            width=240,
             **field("depths", [str(depth) for depth in plan.depths], checked("layers")),
         )
         st.segmented_control("RM", _RM, required=True, **field("rejection", plan.rejection))
