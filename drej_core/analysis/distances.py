@@ -10,6 +10,7 @@ from drej_core.data.graph import UNLABELLED, Graph
 from drej_core.data.memo import per_graph
 from drej_core.data.randomness import stream
 from drej_core.data.splits import split_nodes
+from drej_core.ops.hubs import additions_per_pair
 from drej_core.ops.rings import estimate_ring, ring, search_rings
 from drej_core.training.budget import kernel_work
 
@@ -22,7 +23,7 @@ class Distance(NamedTuple):
     ring_size: float  # the mean over nodes
     empty_share: float
     estimated: bool  # the two above are from a sample of nodes
-    relative_time: float  # of one kernel, against γ=1
+    relative_time: float  # of one kernel that takes a mean or sum, against γ=1
     megabytes: float
     within_budget: bool
     agreement: float  # how often two training nodes this far apart share a label; NaN if none are
@@ -48,15 +49,17 @@ def distance_profile(graph: Graph, seed: int = 0, farthest: int = 4) -> list[Dis
         if exact := within <= _EXACT_PAIRS or distance == 1:
             ring_sizes = np.diff(ring(graph, distance).indptr)
             pairs, empty = int(ring_sizes.sum()), int((ring_sizes == 0).sum())
+        fits = within <= limits.MAX_RING_PAIRS
+        additions = pairs * additions_per_pair(graph, distance) if fits else pairs
         profile.append(
             Distance(
                 distance,
                 pairs / n,
                 empty / n,
                 not exact,
-                kernel_work(graph, pairs) / kernel_work(graph, graph.adjacency.nnz),
+                kernel_work(graph, additions) / kernel_work(graph, graph.adjacency.nnz),
                 pairs * _BYTES_PER_PAIR / 1e6,
-                within <= limits.MAX_RING_PAIRS,
+                fits,
                 *_agreement(graph, known, sources, distance),
                 chance,
             )

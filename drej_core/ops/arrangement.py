@@ -9,13 +9,9 @@ from torch import Tensor
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
 from drej_core.ops.linear import LinearMap
-from drej_core.ops.rings import ring, search_rings
 from drej_core.ops.sparse import SparseMatrix
 
 _WINDOW = 4096
-_HUB_DEGREE = 8
-_SAMPLE_ROWS = 256
-_SECOND_PRODUCT_PAIRS = 8_000  # what one more call costs, counted in stored entries
 
 
 @per_graph
@@ -67,38 +63,3 @@ class ThroughHubs(LinearMap):
 
     def transpose_times(self, x: Tensor) -> Tensor:
         return self.hub_sums.transpose_times(self.takes.transpose_times(x))
-
-
-def hub_factors(
-    members: sparse.csr_array, nearer: sparse.csr_array, adjacency: sparse.csr_array
-) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """(S, T) with T·S = members, where S lists each node and then each hub's neighbours.
-
-    `nearer` has the rings before those of `members`. A row uses hubs only if that shortens it.
-    """
-    hubs = np.flatnonzero(np.diff(adjacency.indptr) >= _HUB_DEGREE)
-    around, passed = adjacency[hubs].astype(np.float32), nearer[:, hubs].astype(np.float32)
-    detour = np.diff(passed.indptr) + np.diff((members - passed @ around).indptr)
-    passed = sparse.diags_array(detour < np.diff(members.indptr), dtype=np.float32) @ passed
-    each_node = sparse.eye_array(adjacency.shape[0], dtype=np.float32, format="csr")
-    return (
-        sparse.vstack([each_node, around], format="csr"),
-        sparse.hstack([members - passed @ around, passed], format="csr"),
-    )
-
-
-def hubs_help(graph: Graph, distance: int) -> bool:
-    """Whether, by a sample of the nodes, they save a fifth of the additions or more."""
-    n = graph.num_nodes
-    if graph.degrees.max() < _HUB_DEGREE:
-        return False
-    sample = np.arange(0, n, max(1, n // _SAMPLE_ROWS))
-    members, nearer = ring(graph, distance, None)[sample], _rings_of(graph, sample, distance - 1)
-    hub_sums, takes = hub_factors(members, nearer, graph.adjacency)
-    fixed = hub_sums.nnz + n + _SECOND_PRODUCT_PAIRS
-    return bool(takes.nnz + fixed * len(sample) / n < 0.8 * members.nnz)
-
-
-def _rings_of(graph: Graph, nodes: np.ndarray, distance: int) -> sparse.csr_array:
-    blocks = [block for block, _ in search_rings(graph.adjacency, nodes, distance)]
-    return sparse.vstack(blocks, format="csr")

@@ -8,7 +8,8 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
-from drej_core.ops.arrangement import ThroughHubs, hub_factors, hubs_help, rearranged
+from drej_core.ops.arrangement import ThroughHubs, rearranged
+from drej_core.ops.hubs import additions_per_pair, hub_factors
 from drej_core.ops.linear import LinearMap
 from drej_core.ops.rings import ring
 from drej_core.ops.sparse import SparseMatrix
@@ -40,7 +41,7 @@ def ring_through_hubs(
     graph: Graph, distance: int, mean: bool, fill_empty: bool, device: str
 ) -> LinearMap | None:
     """`ring_operator` for training, in fewer additions; None if the graph has no hubs to use."""
-    if not hubs_help(graph, distance):
+    if additions_per_pair(graph, distance) == 1:
         return None
     members = rearranged(graph, _members(graph, distance, None, fill_empty))
     nearer, adjacency = (rearranged(graph, ring(graph, it, None)) for it in (distance - 1, 1))

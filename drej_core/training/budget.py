@@ -3,21 +3,29 @@
 from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
+from drej_core.ops.hubs import additions_per_pair
 from drej_core.ops.rings import check_ring_budget, estimate_ring
 from drej_core.training.config import Config
 
-_PAIRS_PER_NODE = 10  # a kernel's dense work on one node costs about as much as this many pairs
+# A kernel's other costs, counted in additions along its ring; fitted to timings at width 16.
+_PER_NODE, _PER_KERNEL = 16, 15_000
 
 
-def kernel_work(graph: Graph, pairs: int) -> int:
-    return pairs + _PAIRS_PER_NODE * graph.num_nodes
+def kernel_work(graph: Graph, additions: float) -> float:
+    return additions + _PER_NODE * graph.num_nodes + _PER_KERNEL
 
 
-def epoch_work(graph: Graph, config: Config) -> int:
+def epoch_work(graph: Graph, config: Config) -> float:
     """Ranks configs by cost. Unlike a timing, it is the same on every machine and every day."""
-    most = graph.num_nodes * (config.max_ring_size or graph.num_nodes)
-    rings = [min(estimate_ring(graph, rate).pairs, most) for rate in config.dilations]
-    return config.layers * config.hidden * sum(kernel_work(graph, pairs) for pairs in rings)
+
+    def additions(rate: int) -> float:
+        pairs = estimate_ring(graph, rate).pairs
+        if config.max_ring_size is not None:
+            return min(pairs, graph.num_nodes * config.max_ring_size)
+        return pairs if config.aggregate == "max" else pairs * additions_per_pair(graph, rate)
+
+    layer = sum(kernel_work(graph, additions(rate)) for rate in config.dilations)
+    return config.layers * config.hidden * layer
 
 
 def training_bytes(graph: Graph, config: Config) -> int:

@@ -11,7 +11,7 @@ from graphs import graph_with_hubs, hop_table, random_graph
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drej_core import Config, train
+from drej_core import Config, load_graph, train
 from drej_core.data.graph import build_graph
 from drej_core.models.catalogue import MODELS
 from drej_core.models.kit import Kit
@@ -22,7 +22,9 @@ from drej_core.ops.dense import affine
 from drej_core.ops.dropout import dropout
 from drej_core.ops.linear import gathered
 from drej_core.ops.operators import looped_operator, ring_operator, ring_through_hubs
+from drej_core.ops.rings import ring
 from drej_core.ops.sparse import SparseMatrix
+from drej_core.training.budget import epoch_work, kernel_work
 from drej_core.training.trainer import trained_model
 
 VARIANTS = [{"model": name} for name in MODELS]
@@ -60,6 +62,17 @@ def test_sums_through_hubs_are_sums_over_the_ring(seed, directed, mean, fill_emp
     assert ring.nbytes < ring_operator(graph, 2, None, mean, fill_empty, "cpu", True).nbytes
     torch.testing.assert_close(ring.times(x), members @ x, atol=1e-4, rtol=1e-4)
     torch.testing.assert_close(ring.transpose_times(x), members.T @ x, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("distance", [2, 3, 4])
+def test_the_cost_estimate_counts_the_additions_that_training_makes(distance):
+    graph = load_graph("cora")
+    used = ring_through_hubs(graph, distance, True, False, "cpu")
+    made = len(used.hub_sums.columns) + len(used.takes.columns)
+    config = Config(layers=1, hidden=1, dilations=(distance,))
+    assert epoch_work(graph, config) == pytest.approx(kernel_work(graph, made), rel=0.2)
+    every_pair = kernel_work(graph, ring(graph, distance).nnz)  # a maximum cannot use hubs
+    assert epoch_work(graph, config.but(aggregate="max")) == pytest.approx(every_pair, rel=0.1)
 
 
 def test_a_graph_without_hubs_keeps_its_plain_rings():

@@ -52,6 +52,5 @@ def profile_panel(profile: list[Distance]) -> None:
     else:
         st.markdown("No distance agrees clearly more than chance, so compare with the MLP too.")
     st.caption(
-        "Time is one kernel's against γ = 1, by the ring's size; around hubs it is far less. "
-        "A node whose ring is empty hears nothing there."
+        "Time is an estimate for one kernel. A node whose ring is empty hears nothing there."
     )
