@@ -20,15 +20,23 @@ class Work(Protocol):
     def done(self) -> bool: ...
 
 
-def live(render: Callable[[], None], work: Sequence[Work], every: float = 0.6) -> None:
-    """Call `render` now and then until all the work is done, and then rerun the page once."""
+def live(
+    render: Callable[[], None],
+    work: Sequence[Work],
+    every: float = 0.6,
+    buffered: Callable[[], bool] = lambda: False,
+) -> None:
+    """Call `render` now and then until all the work is done, and then rerun the page once.
+
+    `buffered` says that a player has enough frames to last through a longer pause.
+    """
     busy = not all(it.done for it in work)
-    pause, first_call = _pause(work, every), True
+    pause, first_call = _pause(work, every, buffered()), True
 
     def refresh() -> None:
         nonlocal first_call
         if busy and not first_call:
-            outdated = not 0.3 < _pause(work, every) / pause < 3
+            outdated = not 0.3 < _pause(work, every, buffered()) / pause < 3
             if outdated or all(it.done for it in work):
                 st.rerun()  # the only way to change a fragment's timer
         first_call = False
@@ -44,10 +52,10 @@ def live(render: Callable[[], None], work: Sequence[Work], every: float = 0.6) -
         st.fragment(notice_the_end, run_every=every)()  # draws nothing, so it can look often
 
 
-def _pause(work: Sequence[Work], shortest: float) -> float:
+def _pause(work: Sequence[Work], shortest: float, buffered: bool) -> float:
     """Longer for long work and on a crowded server, whose time is better spent on training."""
     age = time.monotonic() - max(it.began for it in work)
-    return min(max(shortest, 0.8 * (age > 1), 0.1 * shared_pool().open_jobs), 2.0)
+    return min(max(shortest, 0.8 * (buffered or age > 1), 0.1 * shared_pool().open_jobs), 2.0)
 
 
 def job_status(job: Job) -> str:

@@ -31,7 +31,7 @@ def run_panels() -> None:
         curves_panel(job, pins)
 
 
-live(run_panels, [job, *pins.values()], every=0.15)
+live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.history) > 10)
 pin_list(me, pins)
 entry = MODELS[job.config.model]
 formula, words = st.columns([11, 9], gap="medium", vertical_alignment="center")
