@@ -14,7 +14,7 @@ from drej_core.ops.hubs import additions_per_pair
 from drej_core.ops.rings import estimate_ring, ring, search_rings
 from drej_core.training.budget import kernel_work
 
-_SOURCES, _SEARCHED_PAIRS, _EXACT_PAIRS = 2_000, 5_000_000, 3_000_000
+_SOURCES, _SEARCHED_PAIRS, _EXACT_PAIRS = 2_000, 5_000_000, 500_000
 _BYTES_PER_PAIR = 25
 
 

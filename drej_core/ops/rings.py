@@ -94,7 +94,7 @@ def search_rings(
             ends, reached = frontier.toarray(order="F"), seen.toarray(order="F")
             for _ in range(steps):
                 ends, reached = step(ends, reached)
-            yield sparse.csr_array(ends), int(np.count_nonzero(reached)) - rows
+            yield _compressed(ends), int(np.count_nonzero(reached)) - rows
         else:
             yield from expand(*step(frontier, seen), steps - 1)
 
@@ -169,6 +169,14 @@ def _first(matrix: sparse.csr_array, size: int) -> sparse.csr_array:
     matrix.data = place_in_row < size
     matrix.eliminate_zeros()
     return matrix.copy()  # frees the space of the dropped entries
+
+
+def _compressed(marks: np.ndarray) -> sparse.csr_array:
+    """`csr_array(marks)`, in a third of the time."""
+    rows, n = marks.shape
+    places = np.flatnonzero(marks).astype(np.int32)
+    starts = np.searchsorted(places, n * np.arange(rows + 1)).astype(np.int32)
+    return sparse.csr_array((np.ones(len(places), bool), places % n, starts), shape=(rows, n))
 
 
 def _stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
