@@ -16,6 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parents[1]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Streamlit logs this itself if a tab closes while a message to it is on its way.
+_TAB_CLOSED = re.compile(r"Traceback .*\n(?: .*\n)+starlette\.websockets\.WebSocketDisconnected")
 expect.set_options(timeout=45_000)
 
 
@@ -33,6 +35,10 @@ def wait_for_port(port, process):
         assert process.poll() is None, "the server ended at its start"
         time.sleep(0.02)
     raise TimeoutError(f"nothing listens on port {port}")
+
+
+def tracebacks(log):
+    return _TAB_CLOSED.sub("", log).count("Traceback")
 
 
 def stop(process):

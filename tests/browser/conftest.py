@@ -31,7 +31,7 @@ def new_tab(browser, server):
     yield make
     try:
         logged = log.read_text()[logged_before:]
-        assert "Traceback" not in logged, logged
+        assert driving.tracebacks(logged) == 0, logged
         for tab in tabs:
             tab.assert_healthy()
     finally:
