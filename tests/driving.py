@@ -109,6 +109,14 @@ class Tab:
         expect(found).to_be_visible()
         return found
 
+    def at_rest(self):
+        """Wait until the script has ended and its charts, which draw a frame later, are drawn."""
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
+        for _ in range(3):
+            self.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go, 20)))")
+        return self
+
     def button(self, name, **options):
         ours = self.page.locator("button:not(header *)")  # Streamlit has a "Stop" of its own there
         return (
@@ -133,13 +141,13 @@ class Tab:
         return self.page.locator(f".drej-chart[data-name='{key}']:has(.main-svg)")
 
     def traces(self, key):
-        return self.chart(key).evaluate("chart => chart.data")
+        return self.at_rest().chart(key).evaluate("chart => chart.data")
 
     def graph(self, key):
         return self.page.locator(f".drej-graph[data-name='{key}'][data-marked]")
 
     def node_colours(self, key):
-        return self.graph(key).evaluate("view => view.graphView.colours()")
+        return self.at_rest().graph(key).evaluate("view => view.graphView.colours()")
 
     def click_node(self, key, node_id):
         position = self.graph(key).evaluate("(view, id) => view.graphView.pixelOf(id)", node_id)

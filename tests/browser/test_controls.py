@@ -39,6 +39,8 @@ def test_a_late_answer_to_one_click_does_not_undo_the_next(tab):
     line = SlowLine(tab)
     tab.open("?dataset=karate&max_epochs=3").text("Test accuracy")
     rejection = tab.page.get_by_label("Rejection (RM)", exact=True)
+    expect(rejection).to_be_checked()
+    tab.at_rest()
     line.hold()
     tab.pick("3")
     line.wait_for("Rejection (RM)")

@@ -14,7 +14,6 @@ def named(tab, key):
 
 def seek(tab, clock, frame):
     tab.player(clock).locator("input").fill(str(frame))
-    tab.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 50)))")
 
 
 def test_colours_mix_and_a_gate_only_slows_it(tab):
@@ -91,9 +90,8 @@ def test_gates_are_shown_beside_their_start(tab):
     tab.text("has no gates, so this is GraphDRej")
     tab.text("Done:")
     tab.text(re.compile("The sum of the gates is .* at 64"))
-    all_drawn = "document.querySelector('[data-name=gates-sum]')?.data?.[1].x.length == 7"
-    tab.page.wait_for_function(all_drawn)
     means, sums = named(tab, "gates-mean"), named(tab, "gates-sum")
     assert sums["before training"]["y"][-1] == 4
     learned = means["learned"]
+    assert len(learned["x"]) == 7
     np.testing.assert_allclose(sums["learned"]["y"], np.multiply(learned["x"], learned["y"]), 1e-4)

@@ -92,7 +92,8 @@ def test_an_upload_is_private_and_a_failed_one_changes_nothing(new_tab):
 
     tab.go_to("Your graph")
     upload(tab, SAMPLES / "clean" / "edges.csv", SAMPLES / "id_twice" / "nodes.csv")
-    expect(tab.page.get_by_test_id("stAlertContentError")).to_contain_text("12")
+    tab.text("id “12” is in rows")
+    expect(tab.page.get_by_test_id("stAlertContentError")).to_have_count(1)
     tab.text("In use now: edges.csv")
     tab.go_to("Playground")
     tab.text(f"Test accuracy {run.test_accuracy:.1%}")
