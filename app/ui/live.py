@@ -42,6 +42,8 @@ def live(
         first_call = False
         with reporting_errors():
             render()
+        if busy:
+            notice_the_end()  # or "Done" could stand beside charts that lack the last run
 
     def notice_the_end() -> None:
         if all(it.done for it in work):
