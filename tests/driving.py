@@ -131,10 +131,16 @@ class Tab:
         groups = self.page.locator("[data-testid=stButtonGroup], [data-testid=stRadio]")
         groups.get_by_text(text, exact=True).first.click()
 
+    def type(self, box, text):
+        """A box takes its first value just after it appears, over anything typed by then."""
+        expect(box).to_be_visible()
+        self.at_rest()
+        box.fill(text)
+
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
         box.click()
-        box.fill(option)
+        self.type(box, option)
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def chart(self, key):

@@ -60,7 +60,7 @@ def test_the_end_of_a_sweep_leaves_what_is_being_typed(tab):
     tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
     box = tab.page.get_by_role("combobox", name="γ sets")
     stop = tab.button("Stop").element_handle()
-    box.fill("1,5")
+    tab.type(box, "1,5")
     stop.dispatch_event("click")  # a real click would take the focus
     tab.text("Stopped:")
     tab.page.wait_for_timeout(1500)  # until the whole page has rerun

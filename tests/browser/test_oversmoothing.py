@@ -43,7 +43,7 @@ def test_accuracy_by_depth_follows_its_controls(tab):
     open_section(tab, "depth", "dataset=communities&max_epochs=10")
     tab.select("Deepest", "4")
     seeds = tab.page.get_by_role("spinbutton", name="Seeds")
-    seeds.fill("1")
+    tab.type(seeds, "1")
     seeds.press("Enter")
     tab.select("Models", "GCN")
     tab.page.keyboard.press("Escape")

@@ -19,7 +19,7 @@ def expect_marked(tab, key, ids):
 
 def enter(tab, label, text):
     box = tab.page.get_by_role("textbox", name=label)
-    box.fill(text)
+    tab.type(box, text)
     box.press("Enter")
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def set_chips(tab, label, add, remove):
     box = tab.page.get_by_test_id("stMultiSelect").filter(has_text=label)
     for text in add:
-        box.get_by_role("combobox").fill(text)
+        tab.type(box.get_by_role("combobox"), text)
         tab.page.get_by_role("option", name=f"Add: {text}").click()
         tab.page.keyboard.press("Escape")
         expect(box.get_by_role("button", name=re.compile(f"Remove .?{text}"))).to_be_attached()
@@ -50,7 +50,7 @@ def test_enter_adds_the_typed_set_alone(tab):
     tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
     before = tab.traces("map")[0]["x"]
     box = tab.page.get_by_role("combobox", name="γ sets")
-    box.fill("2,4")
+    tab.type(box, "2,4")
     expect(tab.page.get_by_role("option", name="Add: 2,4")).to_be_visible()
     box.press("Enter")
     expect(tab.chart("map")).to_contain_text("{2,4}")
