@@ -132,7 +132,7 @@ class Tab:
         groups.get_by_text(text, exact=True).first.click()
 
     def type(self, box, text):
-        """A box takes its first value just after it appears, over anything typed by then."""
+        """Wait for the page first, as a value from the server replaces typed text."""
         expect(box).to_be_visible()
         self.at_rest()
         box.fill(text)

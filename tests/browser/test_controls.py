@@ -29,8 +29,8 @@ class SlowLine:
             self.tab.page.wait_for_timeout(50)
         raise TimeoutError(f"the server never sent {text}")
 
-    def release(self):
-        held, self.held = self.held, None
+    def release(self, keep_holding=False):
+        held, self.held = self.held, [] if keep_holding else None
         for message in held:
             self.browser.send(message)
 
@@ -46,9 +46,7 @@ def test_a_late_answer_to_one_click_does_not_undo_the_next(tab):
     line.wait_for("Rejection (RM)")
     tab.text("Rejection (RM)").click()
     expect(rejection).not_to_be_checked()
-    late, line.held = line.held, []
-    for message in late:
-        line.browser.send(message)
+    line.release(keep_holding=True)
     expect(tab.page).to_have_url(re.compile("dilations=1%2C2%2C3"))
     tab.page.wait_for_timeout(300)
     line.release()
