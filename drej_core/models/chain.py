@@ -8,6 +8,7 @@ from torch import Tensor
 
 from drej_core.models.gates import Gate
 from drej_core.models.parts import Layer, Linear, Pass
+from drej_core.ops.dense import affine
 from drej_core.ops.dropout import dropout_mask
 
 Gradients = tuple[Tensor, Tensor, Sequence[Tensor]]  # of hW, of the bias, and of each gate's share
@@ -96,7 +97,7 @@ class Chain:
             if weight is not None:
                 if learns:
                     weight.grad.addmm_(h.t(), grad)
-                grad = grad.mm(weight.t())
+                grad = affine(grad, weight.t(), None)
                 if mask is not None:
                     grad.mul_(mask)
         return grad, share_grads
