@@ -28,12 +28,19 @@ v1.declare_component("plotly", package_folder("plotly") / "package_data")
 VIS_FOLDER = package_folder("pyvis") / "lib" / "vis-9.1.2"
 v1.declare_component("vis", VIS_FOLDER)
 
+# Imports that wait for one script end in any order. So a module is imported once, and updates queue
+# on that promise. If Streamlit's own import of this text delays an update, it cleans up at once.
 _LOADER = f"""
+const modules = {{}};
 export default function (component) {{
   const url = new URL("component/{__name__}.js/" + component.data.module + ".js", document.baseURI);
-  const loaded = import(url);
-  loaded.then((module) => module.render(component, JSON.parse(component.data.json)));
-  return () => loaded.then((module) => module.remove(component));
+  const loaded = (modules[url] ??= import(url));
+  let overtaken = false;
+  loaded.then((module) => overtaken || module.render(component, JSON.parse(component.data.json)));
+  return () => {{
+    overtaken = true;
+    loaded.then((module) => module.remove(component));
+  }};
 }}
 """
 

@@ -1,6 +1,7 @@
 """Parts of a page that refresh while work goes on."""
 
 import time
+import uuid
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -49,9 +50,24 @@ def live(
         if all(it.done for it in work):
             st.rerun()
 
-    st.fragment(refresh, run_every=pause if busy else None)()
+    # A fragment within the timer's, so that a click in it still counts after a rerun.
+    _repeat(st.fragment(refresh), pause if busy else None)
     if busy and pause > 3 * every and shared_pool().open_jobs <= shared_pool().size:
-        st.fragment(notice_the_end, run_every=every)()  # draws nothing, so it can look often
+        _repeat(notice_the_end, every)  # draws nothing, so it can look often
+
+
+def _repeat(action: Callable[[], None], seconds: float | None) -> None:
+    """Call `action` at once, and then at this interval until the page reruns.
+
+    A tick that arrives just as a rerun ends makes Streamlit drop the rest of that rerun's output,
+    with the next timer, and the page freezes. It ignores the tick if the fragment has a new name.
+    """
+
+    def tick() -> None:
+        action()
+
+    tick.__qualname__ += uuid.uuid4().hex
+    st.fragment(tick, run_every=seconds)()
 
 
 def _pause(work: Sequence[Work], shortest: float, buffered: bool) -> float:

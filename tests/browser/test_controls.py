@@ -3,36 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-
-
-class SlowLine:
-    """Stands between the tab and the server, and can hold back the server's answers."""
-
-    def __init__(self, tab):
-        self.tab, self.held = tab, None
-        tab.page.route_web_socket(re.compile("_stcore/stream"), self._connect)
-
-    def _connect(self, browser):
-        self.browser = browser
-        browser.connect_to_server().on_message(self._answer)
-
-    def _answer(self, message):
-        (self.browser.send if self.held is None else self.held.append)(message)
-
-    def hold(self):
-        self.held = []
-
-    def wait_for(self, text):
-        for _ in range(900):
-            if any(text.encode() in message for message in self.held):
-                return
-            self.tab.page.wait_for_timeout(50)
-        raise TimeoutError(f"the server never sent {text}")
-
-    def release(self, keep_holding=False):
-        held, self.held = self.held, [] if keep_holding else None
-        for message in held:
-            self.browser.send(message)
+from slow_line import SlowLine
 
 
 def test_a_late_answer_to_one_click_does_not_undo_the_next(tab):
