@@ -63,3 +63,13 @@ def test_a_sweep_stops_and_resumes(tab):
     tab.text("Stopped:")
     tab.button("Resume").click()
     expect(tab.button("Stop")).to_be_visible()
+
+
+def test_a_partly_filled_map_labels_each_cell_once(tab):
+    tab.open("tune?dataset=opposites&max_epochs=2000&patience=2000")
+    expect(tab.chart("map")).to_contain_text("★")
+    tab.button("Stop").click()
+    tab.text("Stopped:")
+    labels = tab.at_rest().chart("map").locator(".heatmap-label").all_text_contents()
+    assert "…" in labels
+    assert len([it for it in labels if it]) == 28

@@ -34,7 +34,7 @@ def heat_map(sweep: Sweep, verdict: Verdict | None, on_click: Callable[[int], No
         "x": columns,
         "y": [str(depth) for depth in depths],
         "z": each(lambda cell: cell.val_accuracy),
-        "text": each(lambda cell: _label(cell, verdict)),
+        "text": each(lambda cell: _label(cell, verdict) * (cell.val_accuracy is not None)),
         "hovertext": each(lambda cell: _hover(cell, verdict)),
         "customdata": numbers,
         "texttemplate": "%{text}",
@@ -54,8 +54,10 @@ def heat_map(sweep: Sweep, verdict: Verdict | None, on_click: Callable[[int], No
     }
     without_result: Trace = trace | {
         "z": each(lambda cell: 0 if cell.val_accuracy is None else None),
-        "colorscale": [[0, colours.GREY], [1, colours.GREY]],
-        "opacity": 0.35,
+        # Plotly also writes the labels of a trace's gaps, which would cover the other trace's.
+        "text": each(lambda cell: _label(cell, verdict) * (cell.val_accuracy is None)),
+        "textfont": {"color": colours.INK},
+        "colorscale": [[0, colours.FAINT], [1, colours.FAINT]],
         "showscale": False,
     }
     traces = [
