@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from drej_core.experiments.pool import shared_pool
 from drej_core.paths import assets_folder
-from ui import browser, link
-from ui.messages import reporting_errors
+from drej_core.workers.pool import shared_pool
+from session import link
+from widgets import browser
+from widgets.messages import reporting_errors
 
 shared_pool()  # first, so that the workers load torch while the page is drawn
 icon = str(assets_folder() / "icon.svg")
@@ -13,13 +14,15 @@ st.set_page_config("GraphDRej Explorer", icon, layout="wide")
 st.logo(icon)
 page = st.navigation(
     [
-        st.Page("views/playground.py", title="Playground", default=True),
-        st.Page("views/lesson.py", title="Lesson", url_path="lesson"),
-        st.Page("views/oversmoothing.py", title="Over-smoothing", url_path="over-smoothing"),
-        st.Page("views/receptive_field.py", title="Receptive field", url_path="receptive-field"),
-        st.Page("views/tune.py", title="Tune γ", url_path="tune"),
-        st.Page("views/your_graph.py", title="Your graph", url_path="your-graph"),
-        st.Page("views/paper.py", title="Paper", url_path="paper"),
+        st.Page("views/playground/page.py", title="Playground", default=True),
+        st.Page("views/lesson/page.py", title="Lesson", url_path="lesson"),
+        st.Page("views/oversmoothing/page.py", title="Over-smoothing", url_path="over-smoothing"),
+        st.Page(
+            "views/receptive_field/page.py", title="Receptive field", url_path="receptive-field"
+        ),
+        st.Page("views/tune/page.py", title="Tune γ", url_path="tune"),
+        st.Page("views/your_graph/page.py", title="Your graph", url_path="your-graph"),
+        st.Page("views/paper/page.py", title="Paper", url_path="paper"),
     ],
     position="top",
 )

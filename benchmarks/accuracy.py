@@ -12,8 +12,8 @@ from twins import MODELS as TWINS
 from twins import TwinTrainer
 
 from drej_core import Config, load_graph
-from drej_core.experiments.sweeps import Sweep
-from drej_core.models.catalogue import MODELS
+from drej_core.nn.catalogue import MODELS
+from drej_core.sweeps.sweep import Sweep
 
 DEEP = {"dilations": [1], "layers": 32}
 HEADLINES = [

@@ -11,16 +11,16 @@ import numpy as np
 
 from drej_core import Config, Graph, load_graph
 from drej_core.commands.common import progress_bar
-from drej_core.experiments.cells import Cell
-from drej_core.experiments.paper.report import markdown_table
-from drej_core.experiments.paper.verdicts import points
-from drej_core.experiments.pool import Pool
-from drej_core.experiments.presets import presets_path
-from drej_core.experiments.statistics import mean_interval
-from drej_core.experiments.sweeps import Sweep
-from drej_core.models.catalogue import MODELS
+from drej_core.nn.catalogue import MODELS
+from drej_core.paper.report import markdown_table
+from drej_core.paper.verdicts import points
 from drej_core.settings import as_text
+from drej_core.sweeps.cells import Cell
+from drej_core.sweeps.presets import presets_path
+from drej_core.sweeps.statistics import mean_interval
+from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import NUMERICS_VERSION
+from drej_core.workers.pool import Pool
 
 DATASETS = ("cora", "citeseer", "wisconsin", "chameleon")
 RIVALS = ("graphdrej", "gcn", "appnp", "gcnii")

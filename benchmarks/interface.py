@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driving
 
 from drej_core import Config, load_graph, train
-from drej_core.experiments.lesson.scenes import load_scenes
+from drej_core.lesson.scenes import load_scenes
 
 DREJ = [sys.executable, "-m", "drej_core"]
 PLAYER = "document.querySelector('.drej-player[data-clock=epoch]')?.dataset"

@@ -23,7 +23,7 @@ from drej_core.analysis.field import field_by_layer
 from drej_core.analysis.layout import drawing, hub
 from drej_core.data.generate import generate_graph
 from drej_core.data.graph import build_graph
-from drej_core.experiments.exports import as_csv, graph_tables, predictions_table
+from drej_core.export.tables import as_csv, graph_tables, predictions_table
 from drej_core.training.storage import encode_run
 
 

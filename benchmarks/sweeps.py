@@ -9,10 +9,10 @@ from pathlib import Path
 
 from drej_core import Config, load_graph
 from drej_core.analysis.distances import subsets
-from drej_core.experiments.cells import grid
-from drej_core.experiments.pool import Pool
-from drej_core.experiments.store import Store
-from drej_core.experiments.sweeps import Sweep
+from drej_core.sweeps.cells import grid
+from drej_core.sweeps.store import Store
+from drej_core.sweeps.sweep import Sweep
+from drej_core.workers.pool import Pool
 
 TRIALS = 60
 

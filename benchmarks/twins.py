@@ -15,9 +15,9 @@ from torch_geometric.utils import add_self_loops, to_torch_csr_tensor
 
 from drej_core import Config, Graph
 from drej_core.data.splits import split_nodes
-from drej_core.models.recipes import RECIPES
+from drej_core.nn.recipes import RECIPES
 from drej_core.ops.features import input_features
-from drej_core.ops.rings import ring
+from drej_core.structure.rings import ring
 
 warnings.filterwarnings("ignore", module="torch_geometric")
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from drej_core.data.graph import Graph
-    from drej_core.data.loading import load_graph
     from drej_core.errors import InputError
-    from drej_core.experiments.sweeps import sweep
+    from drej_core.readers.loading import load_graph
+    from drej_core.sweeps.sweep import sweep
     from drej_core.training.config import Config
     from drej_core.training.run import Run
     from drej_core.training.storage import load_run, save_run
@@ -22,10 +22,10 @@ _HOMES = {
     "InputError": "errors",
     "Run": "training.run",
     "Trainer": "training.trainer",
-    "load_graph": "data.loading",
+    "load_graph": "readers.loading",
     "load_run": "training.storage",
     "save_run": "training.storage",
-    "sweep": "experiments.sweeps",
+    "sweep": "sweeps.sweep",
     "train": "training.trainer",
 }
 __all__ = [

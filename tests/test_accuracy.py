@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 from drej_core import Config, load_graph, train
-from drej_core.models.catalogue import MODELS
+from drej_core.nn.catalogue import MODELS
 
 
 def accuracy(dataset, seeds=1, **settings):

@@ -11,7 +11,7 @@ from driving import ROOT
 
 from drej_core import Config, load_graph, train
 from drej_core.cli import build_parser, main
-from drej_core.models.catalogue import MODELS, Entry
+from drej_core.nn.catalogue import MODELS, Entry
 from drej_core.training.config import SETTINGS
 
 PAGES = {
@@ -56,7 +56,7 @@ def test_commands_run(line):
 
 
 def test_the_model_added_in_the_manual_trains(monkeypatch):
-    module = types.ModuleType("drej_core.models.zoo.twice")
+    module = types.ModuleType("drej_core.nn.zoo.twice")
     exec(next(code for code in blocks("python") if "zoo/" in code), vars(module))
     entry = next(code for code in blocks("text") if "Entry(" in code)
     monkeypatch.setitem(sys.modules, module.__name__, module)

@@ -17,10 +17,10 @@ from drej_core.analysis.path_weights import path_weights
 from drej_core.analysis.walks import weight_overlap
 from drej_core.cli import main
 from drej_core.data.splits import largest_class_share
-from drej_core.experiments.lesson.results import stored
-from drej_core.experiments.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
-from drej_core.experiments.paper.results import stored_results
-from drej_core.experiments.paper.verdicts import Outcome, verdicts
+from drej_core.lesson.results import stored
+from drej_core.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
+from drej_core.paper.results import stored_results
+from drej_core.paper.verdicts import Outcome, verdicts
 
 SCENES = {scene.name: scene for scene in load_scenes()}
 

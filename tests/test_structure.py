@@ -5,8 +5,9 @@ import ast
 import pytest
 from driving import ROOT
 
-ORDER = ["data", "ops", "models", "training", "analysis", "experiments", "commands", "cli"]
-SCREEN = {"streamlit", "plotly", "pyvis", "ui", "views"}
+ORDER = ["data", "readers", "structure", "ops", "nn", "training", "analysis", "workers", "sweeps"]
+ORDER += ["paper", "lesson", "export", "commands", "cli"]
+SCREEN = {"streamlit", "plotly", "pyvis", "widgets", "session", "views"}
 
 
 def imports(path):

@@ -8,7 +8,7 @@ import numpy as np
 from drej_core.analysis.profile import Profile
 from drej_core.data.graph import Graph, counted
 from drej_core.data.splits import split_nodes
-from drej_core.models.catalogue import MODELS
+from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
 from drej_core.training.run import RunSummary
 

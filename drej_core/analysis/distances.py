@@ -10,8 +10,8 @@ from drej_core.data.graph import UNLABELLED, Graph
 from drej_core.data.memo import per_graph
 from drej_core.data.randomness import stream
 from drej_core.data.splits import split_nodes
-from drej_core.ops.hubs import additions_per_pair
-from drej_core.ops.rings import estimate_ring, ring, search_rings
+from drej_core.structure.hubs import additions_per_pair
+from drej_core.structure.rings import estimate_ring, ring, search_rings
 from drej_core.training.budget import kernel_work
 
 _SOURCES, _SEARCHED_PAIRS, _EXACT_PAIRS = 2_000, 5_000_000, 500_000

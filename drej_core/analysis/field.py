@@ -5,8 +5,8 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
-from drej_core.models.catalogue import MODELS
-from drej_core.ops.rings import ring
+from drej_core.nn.catalogue import MODELS
+from drej_core.structure.rings import ring
 from drej_core.training.config import Config
 
 NEVER = -1

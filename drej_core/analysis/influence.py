@@ -8,7 +8,7 @@ from torch import Tensor
 
 from drej_core.analysis.walks import check_node
 from drej_core.data.graph import Graph
-from drej_core.models.parts import Pass
+from drej_core.nn.parts import Pass
 from drej_core.ops.features import Features
 from drej_core.training.process import fixed_numerics
 from drej_core.training.run import Run

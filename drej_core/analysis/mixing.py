@@ -8,7 +8,7 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
-from drej_core.ops.rings import ring
+from drej_core.structure.rings import ring
 
 MOST_HALVING_LAYERS = 2_000
 _DIRECTED_LIMIT_STEPS = 1_000

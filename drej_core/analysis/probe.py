@@ -9,7 +9,7 @@ from drej_core.analysis import smoothness
 from drej_core.analysis.profile import Profile
 from drej_core.analysis.projection import aligned_projections
 from drej_core.data.graph import Graph
-from drej_core.models.parts import Pass
+from drej_core.nn.parts import Pass
 from drej_core.training.loss import linearised_loss
 from drej_core.training.process import fixed_numerics
 from drej_core.training.run import Run

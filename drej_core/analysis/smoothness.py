@@ -6,7 +6,7 @@ from scipy import sparse, special
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
 from drej_core.errors import InputError
-from drej_core.ops.pairs import ALL_PAIRS_NODES, near_and_far_pairs
+from drej_core.structure.pairs import ALL_PAIRS_NODES, near_and_far_pairs
 
 
 def dirichlet_energy(graph: Graph, h: np.ndarray, symmetric: bool = False) -> float:

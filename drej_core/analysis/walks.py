@@ -9,7 +9,7 @@ from scipy import sparse
 from drej_core.analysis.mixing import far_along, mixing_matrix, repeated
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
-from drej_core.models.config import ModelConfig
+from drej_core.nn.config import ModelConfig
 
 
 def check_node(graph: Graph, node: int) -> None:

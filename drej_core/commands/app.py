@@ -9,7 +9,7 @@ from importlib.resources import files
 import psutil
 
 from drej_core.errors import InputError
-from drej_core.experiments.pool import shared_pool
+from drej_core.workers.pool import shared_pool
 
 
 def server_settings(options: Namespace) -> dict[str, str]:

@@ -11,8 +11,8 @@ from typing import Any
 from tqdm import tqdm
 
 from drej_core.data.graph import Graph
-from drej_core.data.loading import load_graph
 from drej_core.errors import InputError
+from drej_core.readers.loading import load_graph
 from drej_core.settings import option_name
 from drej_core.training.config import SETTINGS, Config
 

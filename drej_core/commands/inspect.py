@@ -6,7 +6,7 @@ from typing import Any
 from drej_core import limits
 from drej_core.commands import common
 from drej_core.data.graph import Graph
-from drej_core.ops.rings import estimate_ring, ring
+from drej_core.structure.rings import estimate_ring, ring
 from drej_core.training.config import SETTINGS
 
 

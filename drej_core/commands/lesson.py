@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from drej_core.commands.common import progress_bar
-from drej_core.experiments.lesson.results import measure, store
-from drej_core.experiments.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
+from drej_core.lesson.results import measure, store
+from drej_core.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
 
 
 def run(options: Namespace) -> None:

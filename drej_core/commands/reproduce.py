@@ -6,9 +6,9 @@ from pathlib import Path
 
 from drej_core.commands import common
 from drej_core.errors import InputError
-from drej_core.experiments.paper import report
-from drej_core.experiments.paper.rerun import Rerun
-from drej_core.experiments.pool import Pool
+from drej_core.paper import report
+from drej_core.paper.rerun import Rerun
+from drej_core.workers.pool import Pool
 
 
 def run(options: Namespace) -> None:

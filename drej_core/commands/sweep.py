@@ -6,9 +6,9 @@ from pathlib import Path
 from drej_core import limits
 from drej_core.commands import common
 from drej_core.errors import InputError
-from drej_core.experiments.cells import grid
-from drej_core.experiments.pool import Pool
-from drej_core.experiments.sweeps import Sweep
+from drej_core.sweeps.cells import grid
+from drej_core.sweeps.sweep import Sweep
+from drej_core.workers.pool import Pool
 
 
 def run(options: Namespace) -> None:
@@ -25,7 +25,7 @@ def run(options: Namespace) -> None:
     if verdict is None:
         raise InputError(f"Every cell failed. {sweep.cells[0].error}")
     if options.csv:
-        from drej_core.experiments.exports import as_csv, sweep_table  # loads pandas
+        from drej_core.export.tables import as_csv, sweep_table  # loads pandas
 
         Path(options.csv).write_bytes(as_csv(sweep_table(sweep)))
 

@@ -10,13 +10,13 @@ from drej_core.commands import common
 from drej_core.data.graph import Graph
 from drej_core.data.splits import largest_class_share
 from drej_core.errors import InputError
-from drej_core.experiments.pool import Pool
-from drej_core.experiments.statistics import mean_interval
 from drej_core.settings import option_name
+from drej_core.sweeps.statistics import mean_interval
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
 from drej_core.training.run import Run, RunSummary
 from drej_core.training.storage import save_run
+from drej_core.workers.pool import Pool
 
 
 def run(options: Namespace) -> None:
@@ -99,7 +99,7 @@ def _write(graph: Graph, result: Run, options: Namespace) -> None:
     if options.save:
         save_run(result, options.save)
     if options.predictions:
-        from drej_core.experiments.exports import as_csv, as_xlsx, predictions_table  # loads pandas
+        from drej_core.export.tables import as_csv, as_xlsx, predictions_table  # loads pandas
 
         path = Path(options.predictions)
         encode = as_xlsx if path.suffix.lower() == ".xlsx" else as_csv

@@ -9,10 +9,10 @@ from scipy import sparse
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
 from drej_core.ops.arrangement import ThroughHubs, rearranged
-from drej_core.ops.hubs import additions_per_pair, hub_factors
 from drej_core.ops.linear import LinearMap
-from drej_core.ops.rings import ring
 from drej_core.ops.sparse import SparseMatrix
+from drej_core.structure.hubs import additions_per_pair, hub_factors
+from drej_core.structure.rings import ring
 
 
 def operator(

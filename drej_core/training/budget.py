@@ -3,8 +3,8 @@
 from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
-from drej_core.ops.hubs import additions_per_pair
-from drej_core.ops.rings import check_ring_budget, estimate_ring
+from drej_core.structure.hubs import additions_per_pair
+from drej_core.structure.rings import check_ring_budget, estimate_ring
 from drej_core.training.config import Config
 
 # A kernel's other costs, counted in additions along its ring; fitted to timings at width 16.

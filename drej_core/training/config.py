@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from drej_core.errors import InputError
-from drej_core.models.catalogue import MODELS
-from drej_core.models.config import ModelConfig
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.config import ModelConfig
 from drej_core.settings import Setting, as_text, setting
 
 # Raise this with any change that moves a run's numbers, so that stored results go stale.

@@ -6,8 +6,8 @@ torch.optim takes one rate for each group and loops over the tensors, which at 6
 
 import torch
 
-from drej_core.models.recipes import RECIPES
-from drej_core.models.stack import Stack
+from drej_core.nn.recipes import RECIPES
+from drej_core.nn.stack import Stack
 from drej_core.training.config import Config
 
 _BETAS, _EPSILON = (0.9, 0.999), 1e-8

@@ -11,8 +11,8 @@ from torch import Tensor
 from drej_core.data.graph import Graph
 from drej_core.data.splits import split_nodes
 from drej_core.errors import DivergedError, InputError
-from drej_core.models.parts import Pass
-from drej_core.models.stack import Stack
+from drej_core.nn.parts import Pass
+from drej_core.nn.stack import Stack
 from drej_core.ops.arrangement import training_order
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config

@@ -18,8 +18,8 @@ from drej_core.analysis.probe import probe
 from drej_core.analysis.smoothness import effective_rank, mad
 from drej_core.data.generate import generate_graph
 from drej_core.data.graph import build_graph
-from drej_core.models.catalogue import MODELS
-from drej_core.models.parts import Pass
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.parts import Pass
 from drej_core.training.trainer import trained_model
 
 EVERY_MODEL = [

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from drej_core.experiments.lesson.scenes import load_scenes
+from drej_core.lesson.scenes import load_scenes
 
 
 def test_the_whole_lesson_from_start_to_end(tab):

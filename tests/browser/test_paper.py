@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from drej_core import Config
-from drej_core.experiments.paper.results import stored_results
-from drej_core.experiments.paper.verdicts import verdicts
+from drej_core.paper.results import stored_results
+from drej_core.paper.verdicts import verdicts
 
 
 def stored_mean(**settings):

@@ -11,11 +11,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from drej_core.data import downloads, loading, planetoid
+from drej_core.data import downloads, planetoid
 from drej_core.data.builtin import BUILT_IN
-from drej_core.data.loading import DATASETS, load_graph, load_named
+from drej_core.data.named import DATASETS, load_named
 from drej_core.data.public import files_of, load_public
 from drej_core.errors import InputError
+from drej_core.readers import loading
+from drej_core.readers.loading import load_graph
 
 
 @pytest.fixture

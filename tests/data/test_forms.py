@@ -18,10 +18,10 @@ from scipy import sparse
 
 from drej_core import limits
 from drej_core.data.graph import build_graph
-from drej_core.data.inputs import Upload
-from drej_core.data.loading import load_graph
-from drej_core.data.readers.preview import preview
 from drej_core.errors import InputError
+from drej_core.readers.inputs import Upload
+from drej_core.readers.loading import load_graph
+from drej_core.readers.preview import preview
 
 NAMES = st.text("abNA07 é東,;'\"<&=#.", min_size=1, max_size=5).filter(
     lambda name: name == name.strip() and not name.startswith("# ") and name != "#"

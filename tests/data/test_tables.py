@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from drej_core.data.inputs import NO_LABELS, Columns, Upload
-from drej_core.data.loading import load_graph
-from drej_core.data.readers.preview import preview
 from drej_core.errors import InputError
 from drej_core.paths import assets_folder
+from drej_core.readers.inputs import NO_LABELS, Columns, Upload
+from drej_core.readers.loading import load_graph
+from drej_core.readers.preview import preview
 
 SAMPLES = Path(__file__).parent / "samples"  # each folder holds only what differs from clean/
 EDGES = (SAMPLES / "clean" / "edges.csv").read_text()

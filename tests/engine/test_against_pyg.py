@@ -9,8 +9,8 @@ from graphs import random_graph
 from torch_geometric.nn import JumpingKnowledge
 
 from drej_core import Config
-from drej_core.models.parts import Pass
-from drej_core.models.stack import Stack
+from drej_core.nn.parts import Pass
+from drej_core.nn.stack import Stack
 
 
 def perturbed(graph, config):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from torch import relu, sigmoid
 
 from drej_core import Config, load_graph
-from drej_core.models.parts import Pass
-from drej_core.models.stack import Stack
+from drej_core.nn.parts import Pass
+from drej_core.nn.stack import Stack
 
 RECIPES = ["paper", "stable"]
 

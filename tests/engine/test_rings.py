@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from drej_core import Config, InputError, load_graph, train
 from drej_core.data.graph import build_graph
 from drej_core.data.randomness import stream
-from drej_core.ops import rings
-from drej_core.ops.rings import estimate_ring, ring
+from drej_core.structure import rings
+from drej_core.structure.rings import estimate_ring, ring
 
 
 def star(leaves):

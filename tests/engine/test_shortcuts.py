@@ -13,17 +13,17 @@ from hypothesis import strategies as st
 
 from drej_core import Config, load_graph, train
 from drej_core.data.graph import build_graph
-from drej_core.models.catalogue import MODELS
-from drej_core.models.kit import Kit
-from drej_core.models.parts import Pass
-from drej_core.models.stack import Stack
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.kit import Kit
+from drej_core.nn.parts import Pass
+from drej_core.nn.stack import Stack
 from drej_core.ops.arrangement import training_order
 from drej_core.ops.dense import affine
 from drej_core.ops.dropout import dropout
 from drej_core.ops.linear import gathered
 from drej_core.ops.operators import looped_operator, ring_operator, ring_through_hubs
-from drej_core.ops.rings import ring
 from drej_core.ops.sparse import SparseMatrix
+from drej_core.structure.rings import ring
 from drej_core.training.budget import epoch_work, kernel_work
 from drej_core.training.trainer import trained_model
 

@@ -10,9 +10,9 @@ from drej_core import Config, InputError, Trainer, load_graph, train
 from drej_core.data.graph import build_graph
 from drej_core.data.splits import split_nodes
 from drej_core.errors import DivergedError
-from drej_core.models.catalogue import MODELS
-from drej_core.models.parts import Pass
-from drej_core.models.stack import Stack
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.parts import Pass
+from drej_core.nn.stack import Stack
 from drej_core.ops.dropout import dropout
 from drej_core.training.trainer import trained_model
 

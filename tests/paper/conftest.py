@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from drej_core import Config
-from drej_core.experiments.paper import plan, rerun
-from drej_core.experiments.paper.results import Results, Scores
+from drej_core.paper import plan, rerun
+from drej_core.paper.results import Results, Scores
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from drej_core.experiments.paper import report
-from drej_core.experiments.paper.tables import tables
+from drej_core.paper import report
+from drej_core.paper.tables import tables
 
 PAGE = Path(__file__).parents[2] / "app" / "views" / "paper.py"
 

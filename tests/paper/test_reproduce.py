@@ -5,8 +5,8 @@ import pytest
 from drej_core import load_graph, train
 from drej_core.cli import main
 from drej_core.data import downloads
-from drej_core.experiments.paper import report, rerun
-from drej_core.experiments.paper.results import from_json
+from drej_core.paper import report, rerun
+from drej_core.paper.results import from_json
 
 QUICK = ["reproduce", "--seeds", "2", "--max-layers", "2", "--workers", "1"]
 

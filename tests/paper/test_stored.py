@@ -8,10 +8,10 @@ import best_models
 import pytest
 
 from drej_core import Config, load_graph, train
-from drej_core.experiments.paper import plan, report
-from drej_core.experiments.paper.results import stored_results
-from drej_core.experiments.presets import presets, presets_path
+from drej_core.paper import plan, report
+from drej_core.paper.results import stored_results
 from drej_core.paths import assets_folder
+from drej_core.sweeps.presets import presets, presets_path
 from drej_core.training.config import NUMERICS_VERSION
 
 # Another CPU rounds differently, which can move the chosen epoch.
@@ -74,7 +74,7 @@ def test_every_model_gets_the_same_search():
 
 def test_other_graphs_have_no_presets_and_none_needs_torch():
     script = (
-        "import sys; from drej_core.experiments.presets import presets\n"
+        "import sys; from drej_core.sweeps.presets import presets\n"
         "assert presets('cora') and presets('karate') == [] and 'torch' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from drej_core.errors import InputError
-from drej_core.experiments.paper import report
-from drej_core.experiments.paper.results import from_json
-from drej_core.experiments.paper.tables import figure_5, tables
+from drej_core.paper import report
+from drej_core.paper.results import from_json
+from drej_core.paper.tables import figure_5, tables
 
 
 def test_each_row_shows_the_config_that_the_paper_names(made_up):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from drej_core import Config
-from drej_core.experiments.paper.verdicts import Outcome, verdicts
+from drej_core.paper.verdicts import Outcome, verdicts
 
 
 def verdict(results, question, recipe="stable"):

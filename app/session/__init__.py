@@ -1,0 +1,1 @@
+"""The visitor, their link, and live refresh."""

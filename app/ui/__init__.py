@@ -1,1 +1,0 @@
-"""What the pages share: state, controls, charts and the graph view."""

@@ -1,0 +1,115 @@
+"""A scene's picture, from the parts of the other pages."""
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.diagnosis import Evidence
+from drej_core.analysis.distances import distance_profile
+from drej_core.analysis.layout import drawing, hub
+from drej_core.data.graph import Graph
+from drej_core.data.splits import largest_class_share
+from drej_core.lesson.results import Measured, from_sweep, stored
+from drej_core.lesson.scenes import View
+from session.live import live
+from session.visitor import current_visitor, named_graph
+from views.oversmoothing.depth import depth_chart, depth_sentence
+from views.oversmoothing.gates import gates_by_depth
+from views.oversmoothing.mixing import mixing_section
+from views.oversmoothing.parts import sweep_status
+from views.oversmoothing.verdict import show_evidence, verdict_section
+from views.paper.verdicts import verdict_summary
+from views.receptive_field.overlap import overlap_section
+from views.receptive_field.paths import paths_section
+from views.tune.profile import agreement_chart, set_name
+from widgets import colours
+from widgets.chart import axis, chart, level, percent_axis
+from widgets.graph_view import graph_view
+from widgets.paint import by_class
+
+_HEIGHT = 390
+
+
+def before_answer(view: View, key: str) -> None:
+    graph = named_graph(view.dataset)
+    drawn = drawing(graph)
+    graph_view(key, graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=560)
+
+
+def picture(view: View, key: str) -> None:
+    graph, config = named_graph(view.dataset), view.configs[0]
+    if view.picture == "mixing":
+        mixing_section(graph, key)
+    elif view.picture == "overlap":
+        overlap_section(graph, config, graph.index_of.get(str(view.node), hub(graph)), key)
+    elif view.picture == "paths":
+        paths_section(config, key, height=340)
+    elif view.picture == "paper":
+        verdict_summary()
+        st.page_link("views/paper/page.py", label="All the tables", icon=":material/table:")
+    else:
+        _trained(view, graph, key)
+
+
+def _trained(view: View, graph: Graph, key: str) -> None:
+    results = stored(view)
+    if results is not None and st.session_state.get("lesson-live") != view:
+        _draw(view, graph, results, key)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            seeds = "" if view.picture == "verdict" else f": means over {view.seeds} seeds"
+            st.caption(f"Stored results{seeds}.", width="content")
+            st.button("Run it live", on_click=lambda: _go_live(view))
+    elif view.picture == "verdict":
+        verdict_section(graph, view.configs[0], "lesson")
+    else:
+        sweep = current_visitor().sweep(
+            "lesson", graph, view.configs, view.seeds, reuse=results is None
+        )
+
+        def draw() -> None:
+            _draw(view, graph, from_sweep(view, sweep), key)
+            sweep_status("lesson", sweep)
+
+        live(draw, [sweep])
+
+
+def _go_live(view: View) -> None:
+    st.session_state["lesson-live"] = view
+
+
+def _draw(view: View, graph: Graph, results: Measured, key: str) -> None:
+    if view.picture == "verdict":
+        show_evidence(key, graph, Evidence(**results))
+        return
+    cells = dict(zip(view.configs, results, strict=True))
+    accuracies = {config: cell["test"] for config, cell in cells.items()}
+    if view.picture == "depth":
+        depth_chart(key, accuracies, largest_class_share(graph), _HEIGHT)
+        st.markdown(depth_sentence(accuracies, largest_class_share(graph)))
+    elif view.picture == "gates":
+        gates = {config: [*map(np.array, cell["gates"])] for config, cell in cells.items()}
+        gates_by_depth(key, gates, _HEIGHT - 50)
+    else:
+        _rates(key, graph, {config.dilations: scores for config, scores in accuracies.items()})
+
+
+def _rates(key: str, graph: Graph, accuracies: dict[tuple[int, ...], list[float]]) -> None:
+    before, after = st.columns(2, gap="medium")
+    with before:
+        st.markdown("**Before training:** how often training nodes at distance γ share a label")
+        agreement_chart(f"{key}-agreement", distance_profile(graph), _HEIGHT)
+    with after:
+        st.markdown("**After training:** look for the same pattern in the accuracy")
+        shades = [colours.ring_colour(it[0]) if len(it) == 1 else colours.GREY for it in accuracies]
+        places = list(range(len(accuracies)))
+        bars = {
+            "type": "bar",
+            "x": places,
+            "y": [np.mean(scores) if scores else None for scores in accuracies.values()],
+            "marker": {"color": shades},
+            "texttemplate": "%{y:.1%}",
+            "showlegend": False,
+        }
+        guess = level("largest class", [-0.5, len(places) - 0.5], largest_class_share(graph))
+        x = axis("γ set", tickvals=places, ticktext=[*map(set_name, accuracies)])
+        y = percent_axis("Test accuracy", range=[0, 1.03])
+        chart(key, [bars, guess], x=x, y=y, height=_HEIGHT)

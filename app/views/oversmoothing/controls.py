@@ -1,0 +1,90 @@
+"""The controls that only the Over-smoothing page has."""
+
+import streamlit as st
+
+from drej_core.analysis.layout import MAX_DRAWN_NODES
+from drej_core.data.graph import Graph
+from drej_core.data.named import load_named
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.recipes import RECIPES
+from drej_core.training.config import SETTINGS, Config
+from session.visitor import Visitor
+from views.oversmoothing.depth import DEPTHS, depth_configs
+from widgets.controls import bound
+from widgets.messages import plain
+
+_SMALL_NODES = 1_000
+_DEEP_GCN = Config(model="gcn", layers=32)
+_EXAMPLES = {
+    "Deep GCN on Communities": ("communities", _DEEP_GCN),
+    "The same with RM": ("communities", _DEEP_GCN.but(rejection=True)),
+    "Deep GCN on Cora, paper recipe": ("cora", _DEEP_GCN.but(recipe="paper")),
+}
+
+
+def small_graph(graph: Graph) -> Graph:
+    """The chosen graph if it is small. Otherwise the karate club, where each node can be seen."""
+    if graph.num_nodes <= _SMALL_NODES:
+        return graph
+    if graph.num_nodes > MAX_DRAWN_NODES:
+        st.caption("The chosen graph is too large to draw whole, so this is the karate club.")
+        return load_named("karate")
+    label = f"This is the small karate club. Show the {graph.num_nodes:,} chosen nodes instead"
+    return graph if st.toggle(label, key="mixing-whole") else load_named("karate")
+
+
+def example_buttons(visitor: Visitor) -> None:
+    def load(dataset: str, config: Config) -> None:
+        if dataset != visitor.dataset:
+            visitor.choose_dataset(dataset)
+        visitor.use_config(config)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Examples:", width="content")
+        for title, scene in _EXAMPLES.items():
+            st.button(
+                title,
+                on_click=load,
+                args=scene,
+                disabled=scene == (visitor.dataset, visitor.config),
+            )
+
+
+def depth_controls(visitor: Visitor) -> tuple[list[Config], int]:
+    """The configs to compare, and the number of seeds."""
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        models = st.multiselect(
+            "Models, each with RM on and off",
+            [name for name, entry in MODELS.items() if entry.passes_messages],
+            ["graphdrej"],
+            format_func=lambda name: MODELS[name].label,
+            max_selections=4,
+            key="depth-models",
+            persist_state="session",
+            width=400,
+        )
+        rates = st.segmented_control(
+            SETTINGS["dilations"].label,
+            (1, 2, 3),
+            selection_mode="multi",
+            default=[1],
+            key="depth-rates",
+            persist_state="session",
+        )
+        st.segmented_control(
+            "Recipe",
+            RECIPES,
+            required=True,
+            help=plain(SETTINGS["recipe"].help),
+            **bound(
+                "depth-recipe", visitor.config.recipe, lambda name: visitor.change(recipe=name)
+            ),
+        )
+        deepest = st.selectbox(
+            "Deepest", DEPTHS[:1:-1], key="depth-deepest", persist_state="session", width=100
+        )
+        seeds = st.number_input(
+            "Seeds", 1, 10, 3, key="depth-seeds", persist_state="session", width=130
+        )
+    configs = depth_configs(visitor.config, models, [depth for depth in DEPTHS if depth <= deepest])
+    return [config.but(dilations=tuple(rates or [1])) for config in configs], seeds

@@ -1,0 +1,99 @@
+"""Train the paper's experiments again from the page, and choose whose results are shown."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from drej_core.errors import InputError
+from drej_core.paper import plan
+from drej_core.paper.report import coverage
+from drej_core.paper.rerun import Rerun, datasets_at_hand
+from drej_core.paper.results import Results, stored_results
+from session.live import live, sweep_progress
+from session.visitor import current_visitor
+from widgets.messages import plain
+
+_STORED, _LIVE = "Stored", "Your rerun"
+
+
+def chosen_results() -> Results:
+    """Draws where the results come from, and the rerun's controls."""
+    rerun: Rerun | None = st.session_state.get("paper-rerun")
+    results = stored_results()
+    fresh = rerun.results() if rerun and rerun.done else None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if fresh and fresh.datasets:
+            source = st.segmented_control(
+                "Results",
+                (_STORED, _LIVE),
+                default=_LIVE,
+                required=True,
+                key="paper-source",
+                persist_state="session",
+                label_visibility="collapsed",
+            )
+            results = fresh if source == _LIVE else results
+        origin = "Your rerun" if results is fresh else "Stored results"
+        st.markdown(f":blue-badge[{origin}] {coverage(results)}", width="stretch")
+        if rerun and not fresh:
+            st.button("Cancel", icon=":material/stop:", on_click=rerun.cancel)
+        else:
+            if rerun and rerun.cancelled:
+                again = (rerun.datasets, rerun.seeds, rerun.max_layers)
+                st.button("Resume", icon=":material/play_arrow:", on_click=_start, args=again)
+            _rerun_form()
+    with st.container():  # always there, so that what follows keeps its place
+        if problem := st.session_state.pop("paper-problem", None):
+            st.error(plain(problem))
+        if rerun:
+            live(lambda: _progress(rerun), [rerun], every=1.0)
+            if rerun.done and not fresh:  # it ended before the polling began
+                st.rerun()
+        if fresh and fresh.problems:
+            st.warning(plain("\n".join(fresh.problems)))
+    return results
+
+
+def _rerun_form() -> None:
+    def start() -> None:
+        _start(*(st.session_state[f"paper-{name}"] for name in ("datasets", "seeds", "depth")))
+
+    with st.popover("Rerun", icon=":material/replay:"), st.form("paper-form", border=False):
+        st.pills(
+            "Data sets",
+            plan.DATASETS,
+            selection_mode="multi",
+            default=datasets_at_hand(),
+            format_func=str.capitalize,
+            key="paper-datasets",
+            help="One that is not on this computer is downloaded.",
+        )
+        st.slider("Seeds", 2, plan.SEEDS, plan.SEEDS, key="paper-seeds")
+        st.slider("Most layers", 2, plan.MAX_LAYERS, plan.MAX_LAYERS, key="paper-depth")
+        st.caption("In full it is thousands of runs. Each is kept, so you can cancel and resume.")
+        st.form_submit_button("Start", type="primary", on_click=start)
+
+
+def _start(datasets: Sequence[str], seeds: int, max_layers: int) -> None:
+    visitor = current_visitor()
+    try:
+        if not datasets:
+            raise InputError("Choose at least one data set.")
+        rerun = Rerun(datasets, seeds, max_layers).start(owner=visitor.owner)
+    except InputError as error:
+        st.session_state["paper-problem"] = str(error)
+        return
+    if earlier := st.session_state.get("paper-rerun"):
+        earlier.cancel()
+    st.session_state["paper-rerun"] = rerun
+    # Held by the visitor, so that closing the tab frees the workers.
+    visitor.sweeps |= {f"paper-{name}": sweep for name, sweep in rerun.sweeps.items()}
+
+
+def _progress(rerun: Rerun) -> None:
+    for column, (name, sweep) in zip(
+        st.columns(len(rerun.sweeps)), rerun.sweeps.items(), strict=True
+    ):
+        with column, st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(name.capitalize())
+            sweep_progress(sweep)

@@ -1,0 +1,58 @@
+"""The left half of the Playground: the player, the curves and the gates."""
+
+import streamlit as st
+
+from drej_core.data.splits import largest_class_share
+from drej_core.training.config import Config
+from drej_core.workers.job import Job
+from session.live import job_status
+from views.playground.pins import pin_colours
+from widgets import colours
+from widgets.messages import plain
+from widgets.player import player
+from widgets.run_charts import Shown, accuracy_chart, gates_chart, loss_chart
+
+CLOCK = "epoch"
+
+
+def curves_panel(job: Job, pins: dict[str, Job]) -> None:
+    done, summary, history = job.done, job.summary, list(job.history)
+    captions = [f"Epoch {it.number} · validation {it.val_accuracy:.1%}" for it in history]
+    waiting = "" if done else job_status(job)
+    player(CLOCK, captions, subject=hash(job.key), complete=done, paces=True, waiting=waiting)
+
+    runs = [Shown(job.config, history, summary, colours.model_colour(job.config.model))]
+    for name, colour in pin_colours(pins, job.config).items():
+        if (pin := pins[name]) is not job:
+            runs.append(Shown(pin.config, list(pin.history), pin.summary, colour, name))
+    left, right = st.columns(2, gap="small")
+    with left:
+        accuracy_chart("accuracy", runs, largest_class_share(job.graph), 270, CLOCK)
+    with right:
+        loss_chart("loss", runs, 270, CLOCK)
+    if job.config.reads("rejection"):
+        gates_chart("gates", runs, 200, CLOCK)
+    st.caption(_gates_sentence(job.config))
+
+
+def result_line(job: Job) -> None:
+    if job.error:
+        st.markdown(f":red[**Failed.**] {plain(job.error)}")
+    elif (run := job.summary) is None:
+        st.markdown(f"**{job_status(job)}**")
+    else:
+        st.markdown(
+            f"**Test accuracy {run.test_accuracy:.1%}** at epoch {run.best_epoch} of {run.epochs}",
+            help=f"That epoch was chosen for its validation accuracy, {run.val_accuracy:.1%}.",
+        )
+
+
+def _gates_sentence(config: Config) -> str:
+    if not config.reads("rejection"):
+        return "The MLP passes no messages, so it has no gates."
+    if not config.rejection:
+        return "RM is off: every layer takes its neighbours' message in full."
+    if config.fixed_gate is not None:
+        return f"The gates are held at {config.fixed_gate:g}, so they learn nothing."
+    mean = " Here each is the mean of the nodes' own gates." * (config.model == "graphdrej-gate")
+    return f"Hop-penalty gates g: at 0 a layer rejects that ring, at 1 it hears it in full.{mean}"

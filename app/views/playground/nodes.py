@@ -1,0 +1,133 @@
+"""The right half of the Playground: the graph, and the choice of what colours it."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
+from drej_core.analysis.layout import Drawing, drawing, hub
+from drej_core.data.graph import Graph
+from drej_core.workers.job import Job
+from session.visitor import Visitor
+from views.playground.curves import CLOCK
+from widgets import colours
+from widgets.controls import bound, node_box
+from widgets.graph_view import graph_view
+from widgets.paint import Paint, Swatch, by_class, by_field, by_value, class_swatches
+from widgets.player import player
+
+_LAYER_CLOCK = "field-layer"
+
+
+def colour_choice(visitor: Visitor) -> str:
+    config = visitor.config
+    modes = ["Class", "Prediction", "Error", "Field"]
+    if config.model == "highway" or (
+        config.model == "graphdrej-gate" and config.reads("gate_rate")
+    ):
+        modes += ["Gate"] * (config.layers > 1 or config.model != "highway")
+    if config.model == "jk" and config.readout != "concat":
+        modes.append("Layer")
+    if (
+        st.session_state.get("coloured-node") != visitor.node_id
+    ):  # a newly chosen node shows its field
+        st.session_state["coloured-node"] = visitor.node_id
+        st.session_state.colouring = "Prediction" if visitor.node_id is None else "Field"
+    mode = st.session_state.get("colouring")
+    mode = mode if mode in modes else "Prediction"
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.segmented_control(
+            "Colour the nodes by",
+            modes,
+            required=True,
+            label_visibility="collapsed",
+            **bound("colour-by", mode, lambda new: st.session_state.update(colouring=new)),
+        )
+        node_box()
+    return mode
+
+
+def nodes_panel(visitor: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
+    graph = visitor.graph
+    node = hub(graph) if visitor.node is None and mode == "Field" else visitor.node
+    drawn = drawing(graph, node)
+    view, below = st.container(), st.container(gap="xsmall")
+    with below:
+        if mode == "Field":
+            assert node is not None
+            paint, clock = _field(job, drawn, node), _LAYER_CLOCK
+        elif mode in ("Gate", "Layer") and job.run is not None:
+            paint, clock = _per_node(job, drawn), _LAYER_CLOCK
+        else:
+            paint, clock = _classes(graph, job, drawn, mode), CLOCK
+            st.caption(
+                "A saved run holds the predictions of its chosen epoch alone."
+                if len(job.changes) < len(job.history)
+                else "Click a node to see its receptive field. Scroll to zoom, and drag to move."
+            )
+
+    def choose(clicked: int) -> None:
+        visitor.choose_node(clicked)
+        st.session_state.colouring = "Field"
+        st.rerun()  # the URL and the controls outside this fragment change too
+
+    with view:
+        marked = [] if node is None else [node]
+        graph_view(
+            "nodes", graph, drawn, paint, height=510, marked=marked, clock=clock, on_click=choose
+        )
+    return drawn, paint
+
+
+def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
+    labels = graph.labels[drawn.nodes]
+    changes = job.prediction_changes(drawn.nodes, len(job.history))
+    if mode == "Class":
+        return by_class(graph, labels)
+    if not changes:
+        return Paint([Swatch(colours.GREY, "no prediction yet")], np.zeros_like(labels))
+    if mode != "Error":
+        swatches = class_swatches(graph)
+        predicted = [replace(it, meaning=f"predicted {it.meaning}") for it in swatches]
+        return Paint(predicted, np.zeros_like(labels), swatches, changes)
+
+    def outcome(places: np.ndarray | slice, classes: np.ndarray | int) -> np.ndarray:
+        return np.where(labels[places] < 0, 2, labels[places] != classes)
+
+    swatches = [Swatch(colours.SKY, "right", 0.8), Swatch(colours.RED, "wrong", 1.2)]
+    swatches += [Swatch(colours.FAINT, "no label", 0.7)] * bool((labels < 0).any())
+    outcomes = [(places, outcome(places, classes)) for places, classes in changes]
+    return Paint(swatches, outcome(slice(None), 0), changes=outcomes)
+
+
+def _field(job: Job, drawn: Drawing, node: int) -> Paint:
+    graph, config = job.graph, job.config
+    first = field_by_layer(graph, node, config)
+    layers = range(1, config.layers + 1)
+    sizes = np.bincount(first[first >= 0], minlength=config.layers + 1).cumsum()
+    captions = [f"Layer {k}: {sizes[k]:,} of {graph.num_nodes:,} nodes reach it" for k in layers]
+    subject = (hash(job.key), node)
+    player(
+        _LAYER_CLOCK, captions, subject=subject, unit="layer", per_second=max(0.8, len(layers) / 8)
+    )
+    if caveat := beyond_field(config):
+        st.caption(caveat)
+    return by_field(hops_from(graph, node)[drawn.nodes], first[drawn.nodes], layers)
+
+
+def _per_node(job: Job, drawn: Drawing) -> Paint:
+    run, config = job.run, job.config
+    assert run is not None
+    if run.layer_choice is not None:
+        st.caption("The layer from which JK takes most of each node's embedding.")
+        favourite = run.layer_choice[drawn.nodes].argmax(axis=1)
+        shades = colours.ramp(config.layers)
+        return Paint([Swatch(it, f"layer {k + 1}") for k, it in enumerate(shades)], favourite)
+    assert run.node_gates is not None
+    gated = range(config.layers - len(run.node_gates) + 1, config.layers + 1)
+    captions = [f"Layer {k}, γ = {rate}" for k in gated for rate in config.dilations]
+    player(
+        _LAYER_CLOCK, captions, subject=hash(job.key), unit="layer", per_second=1, autoplay=False
+    )
+    return by_value(run.node_gates[:, :, drawn.nodes].reshape(len(captions), -1), 0, 1, "gate")

@@ -1,0 +1,39 @@
+"""Train one model live, and watch its curves, its gates and its predictions."""
+
+import streamlit as st
+
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.formula import layer_formula
+from session.live import live
+from session.visitor import current_visitor
+from views.playground.curves import curves_panel, result_line
+from views.playground.export import export_menu
+from views.playground.nodes import colour_choice, nodes_panel
+from views.playground.pins import pin_buttons, pin_list, pinned_jobs
+from widgets.controls import scene_bar
+
+visitor = current_visitor()
+graph = scene_bar()
+job = visitor.current_job()
+pins = pinned_jobs(visitor, graph)
+
+
+def run_panels() -> None:
+    left, right = st.columns([11, 9], gap="medium")
+    with right:
+        drawn, paint = nodes_panel(visitor, job, colour_choice(visitor))
+    with left:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(width="stretch"):
+                result_line(job)
+            pin_buttons(visitor)
+            export_menu(visitor, job, drawn, paint)
+        curves_panel(job, pins)
+
+
+live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.history) > 10)
+pin_list(visitor, pins)
+entry = MODELS[job.config.model]
+formula, words = st.columns([11, 9], gap="medium", vertical_alignment="center")
+formula.latex(layer_formula(job.config))
+words.caption(f"**{entry.label}** ({entry.reference}). {entry.sentence}")

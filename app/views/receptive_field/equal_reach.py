@@ -1,0 +1,77 @@
+"""Three networks that all see six hops, and weigh them differently (Table 5)."""
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.field import field_by_layer, hops_from
+from drej_core.analysis.path_weights import path_weights
+from drej_core.analysis.walks import by_distance, mean_distance, source_weights
+from drej_core.data.graph import Graph, counted
+from drej_core.settings import as_text
+from drej_core.sweeps.sweep import Sweep
+from drej_core.training.config import Config
+from session.live import live
+from views.oversmoothing.parts import (
+    GATED,
+    bars,
+    count_axis,
+    dots,
+    gate_slider,
+    started_sweep,
+    sweep_status,
+)
+from widgets import colours
+from widgets.chart import chart, percent_axis
+
+REACH = 6
+SHAPES = ((6, (1,)), (3, (1, 2)), (2, (1, 2, 3)))
+_SEEDS = 3
+
+
+def equal_reach_section(graph: Graph, base: Config, node: int, key: str) -> None:
+    configs = [
+        base.but(model="graphdrej", rejection=True, layers=layers, dilations=rates)
+        for layers, rates in SHAPES
+    ]
+    gate, hops = gate_slider(f"{key}-gate", 0.5), hops_from(graph, node)
+    here = [by_distance(hops, source_weights(graph, node, it, gate))[: REACH + 1] for it in configs]
+    chain = [path_weights(np.full((k, len(rates)), gate), rates, True) for k, rates in SHAPES]
+    means, own = (
+        ", ".join(f"{measure(it):{form}}" for it in here)
+        for measure, form in ((mean_distance, ".2f"), (lambda shares: shares[0], ".0%"))
+    )
+    st.markdown(
+        f"All three can see {REACH} hops, but compare where the weight lies before training: from "
+        f"left to right **the node keeps {own} for itself**, and the mean distance is {means}."
+    )
+    y = percent_axis("Share of the weight", range=[0, 1.08 * max(map(max, here + chain))])
+    for column, config, shares, along in zip(st.columns(3), configs, here, chain, strict=True):
+        with column:
+            size = int((field_by_layer(graph, node, config) >= 0).sum())
+            st.caption(f"**{_name(config)}:** a field of {counted(size, 'node')}")
+            traces = [
+                bars("around this node", np.arange(len(shares)), shares, GATED),
+                dots("on a chain (Eq. 8)", np.arange(REACH + 1), along, colours.ORANGE, 9),
+            ]
+            x = count_axis("Distance", 0, REACH)
+            chart(f"{key}-{config.layers}", traces, x=x, y=y, height=280)
+    if sweep := started_sweep(key, graph, configs, _SEEDS):
+        live(lambda: _results(key, sweep), [sweep])
+
+
+def _results(key: str, sweep: Sweep) -> None:
+    for column, cell in zip(st.columns(3), sweep.cells, strict=True):
+        if cell.test_accuracy is not None:
+            column.markdown(
+                f"Trained: validation {cell.val_accuracy:.1%}, **test {cell.test_accuracy:.1%}**"
+            )
+    if sweep.done and not sweep.cancelled and (verdict := sweep.verdict()):
+        lead = "clearly" if verdict.clear else "but by too little to call it better than the rest"
+        st.markdown(
+            f"Over {_SEEDS} seeds, {_name(verdict.winner.config)} leads on validation, {lead}."
+        )
+    sweep_status(key, sweep)
+
+
+def _name(config: Config) -> str:
+    return f"{config.layers} layers × γ={{{as_text(config.dilations)}}}"

@@ -1,0 +1,103 @@
+"""The real influence on a node (Eq. 4), with RM on and off, beside the random walk's limit."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.field import beyond_field, hops_from
+from drej_core.analysis.layout import drawing
+from drej_core.analysis.walks import (
+    by_distance,
+    mean_distance,
+    shared_weight,
+    stationary_distribution,
+)
+from drej_core.data.graph import Graph, counted
+from drej_core.training.config import Config
+from session.live import finished
+from session.visitor import current_visitor
+from views.oversmoothing.measured import influence_on
+from views.oversmoothing.parts import count_axis
+from widgets import colours
+from widgets.chart import chart, line, percent_axis
+from widgets.graph_view import graph_view
+from widgets.paint import Paint, Swatch
+
+_STEPS = (0.0001, 0.001, 0.01, 0.03, 0.1)
+
+
+def influence_section(
+    graph: Graph,
+    config: Config,
+    node: int,
+    key: str,
+    on_click: Callable[[int], None] | None = None,
+    height: int = 390,
+) -> None:
+    sides = {"RM on": config.but(rejection=True), "RM off": config.but(rejection=False)}
+    if not config.reads("rejection"):
+        sides = {"MLP": config}
+    jobs = {name: current_visitor().watch(f"{key}-{name}", graph, it) for name, it in sides.items()}
+    if not finished(*jobs.values()):
+        return
+    found = {name: influence_on(job, node) for name, job in jobs.items()}
+    hops, limit = hops_from(graph, node), stationary_distribution(graph, node)
+    spread = {name: by_distance(hops, it.scores) for name, it in found.items()}
+    walk = by_distance(hops, limit)
+    st.markdown(_sentence(spread, walk))
+
+    drawn = drawing(graph, node)
+    *columns, last = st.columns(len(sides) + 1)
+    for column, (name, (scores, sampled)) in zip(columns, found.items(), strict=True):
+        with column:
+            paint = _by_share(scores[drawn.nodes] / (scores.sum() or 1))
+            view = f"{key}-{name.split()[-1].lower()}"
+            graph_view(view, graph, drawn, paint, height=height, marked=[node], on_click=on_click)
+            st.caption(
+                f"**{name}:** the influence comes from {counted((scores > 0).sum(), 'node')}"
+                f", and overlaps the endless walk's by {shared_weight(scores, limit):.0%}."
+                + " It is estimated from a sample of the state's dimensions."
+                * sampled
+            )
+    with last:
+        colour = colours.model_colour(config.model)
+        traces = [
+            line(name, np.arange(len(shares)), shares, colour, dash, mode="lines+markers")
+            for (name, shares), dash in zip(spread.items(), ("solid", "dash"), strict=False)
+        ]
+        traces.append(line("endless random walk", np.arange(len(walk)), walk, colours.GREY, "dot"))
+        farthest = max(np.flatnonzero(it > 1e-3).max(initial=1) for it in (*spread.values(), walk))
+        x = count_axis("Distance", 0, int(farthest))
+        y = percent_axis("Share of the influence", rangemode="tozero")
+        chart(f"{key}-distance", traces, x=x, y=y, height=height)
+        st.caption(
+            "The dotted line is the walk's stationary distribution, which is the same from every "
+            "start in a component: a network that nears it has lost sight of the node. "
+            "Raise the depth to see whether this one does. "
+            f"{beyond_field(config) or ''}"
+        )
+
+
+def _sentence(spread: dict[str, np.ndarray], walk: np.ndarray) -> str:
+    def describe(name: str, shares: np.ndarray) -> str:
+        if not shares.any():
+            return f"{name}, **nowhere** (no gradient gets through)"
+        return f"{name}, **{mean_distance(shares):.1f} hops** away ({shares[0]:.0%} from the node)"
+
+    return (
+        "Influence is how far a change in a node's features moves the marked node's final state. "
+        f"See where it comes from on average: {'; '.join(describe(*it) for it in spread.items())}. "
+        f"An endless random walk would end {mean_distance(walk):.1f} hops away."
+    )
+
+
+def _by_share(shares: np.ndarray) -> Paint:
+    names = [f"under {100 * _STEPS[0]:g}%", *(f"from {100 * step:g}%" for step in _STEPS)]
+    shades = colours.ramp(len(names), ("#F5D76E", colours.ORANGE, colours.RED, "#B0176B"))
+    swatches = [Swatch(colours.FAINT, "none", 0.6)]
+    for k, name in enumerate(names):  # the weakest fade into the page, in either theme
+        swatches.append(
+            Swatch(colours.translucent(shades[k], min(1, 0.4 + 0.25 * k)), name, 0.7 + 0.2 * k)
+        )
+    return Paint(swatches, np.where(shares > 0, np.digitize(shares, _STEPS) + 1, 0))

@@ -1,0 +1,119 @@
+"""Two nodes: how their fields, and the weights within them, overlap as depth grows."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.field import field_by_layer, hops_from
+from drej_core.analysis.layout import drawing
+from drej_core.analysis.picks import partner
+from drej_core.analysis.reach import field_overlap, reached
+from drej_core.analysis.walks import weight_overlap
+from drej_core.data.graph import Graph, counted
+from drej_core.training.config import Config
+from views.oversmoothing.parts import GATED, PLAIN, count_axis, cursor, gate_slider
+from widgets import colours
+from widgets.chart import chart, line, percent_axis
+from widgets.controls import bound
+from widgets.graph_view import graph_view
+from widgets.messages import plain
+from widgets.paint import Paint, Swatch
+from widgets.player import player
+
+
+def overlap_section(
+    graph: Graph, config: Config, first: int, key: str, layers: int = 32, height: int = 390
+) -> None:
+    """With the config's γ set, to `layers` deep. The visitor chooses the second node."""
+    config, hops = config.but(layers=layers), hops_from(graph, first)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        second, choose = _second_node(graph, first, hops, key)
+        gate = gate_slider(f"{key}-gate", 0.1)
+        with st.container(width="stretch"):
+            captions = [f"After {counted(depth, 'layer')}" for depth in range(layers + 1)]
+            subject = (graph.fingerprint, first, second)
+            player(key, captions, subject=subject, unit="layer", per_second=1.5, start=1)
+
+    fields = [field_by_layer(graph, node, config) for node in (first, second)]
+    sets = field_overlap(fields[0], fields[1], layers)
+    off, on = (weight_overlap(graph, first, second, config, value) for value in (1.0, gate))
+    st.markdown(_sentence(sets, off[-1], on[-1], gate))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        drawn = drawing(graph, first)
+        swatches = [
+            Swatch(colours.FAINT, "reaches neither", 0.7),
+            Swatch(colours.SKY, f"only node {graph.node_ids[first]}"),
+            Swatch(colours.ORANGE, f"only node {graph.node_ids[second]}"),
+            Swatch(colours.GREEN, "both", 1.1),
+        ]
+        one, other = (field[drawn.nodes] for field in fields)
+        paint = Paint(
+            swatches, np.array([reached(one, k) + 2 * reached(other, k) for k in range(layers + 1)])
+        )
+        graph_view(
+            f"{key}-graph",
+            graph,
+            drawn,
+            paint,
+            height=height,
+            marked=[first, second],
+            clock=key,
+            on_click=choose,
+        )
+        st.caption("Which of the two marked nodes each node can reach. A click moves the second.")
+    with right:
+        depths = list(range(layers + 1))
+        series = (
+            ("nodes in both fields", sets, colours.GREEN),
+            ("shared weight, RM off", off, PLAIN),
+            (f"shared weight, gate {gate:g}", on, GATED),
+        )
+        traces = [
+            line(name, depths, values, colour, "dash" if values is off else "solid")
+            for name, values, colour in series
+        ]
+        traces += [cursor(depths, values, colour) for _, values, colour in series]
+        y = percent_axis("Overlap", range=[-0.03, 1.03])
+        chart(
+            f"{key}-chart", traces, x=count_axis("Layers", 0, layers), y=y, height=height, clock=key
+        )
+        st.caption(
+            "With nothing trained, a node's state is a weighted mean over its field. "
+            "When two nodes share all their weight, their states are equal."
+        )
+
+
+def _second_node(
+    graph: Graph, first: int, hops: np.ndarray, key: str
+) -> tuple[int, Callable[[int], None]]:
+    slot = f"{key}-second-{graph.fingerprint}"
+
+    def choose(node: int) -> None:
+        st.session_state[slot] = node
+
+    def choose_id(text: str) -> None:
+        if (node := graph.index_of.get(text, graph.index_of.get(text.strip()))) is None:
+            st.toast(plain(f"This graph has no node “{text[:40]}”."))
+        else:
+            choose(node)
+
+    second = st.session_state.get(slot, first)
+    if second == first:
+        second = partner(graph, first, hops)
+    st.text_input("Second node", width=120, **bound(f"{key}-id", graph.node_ids[second], choose_id))
+    return second, choose
+
+
+def _sentence(sets: np.ndarray, off: float, on: float, gate: float) -> str:
+    layers = len(sets) - 1
+    if not sets.any():
+        return f"The fields **do not meet** in {layers} layers, so they share nothing."
+    meet, same = int((sets > 0).argmax()), int((sets == 1).argmax())
+    end = f"are the same from layer {same}" if same else f"overlap by {sets[-1]:.0%} in the end"
+    return (
+        f"Watch the green spread: the two fields **meet at layer {meet} and {end}**. "
+        f"After {layers} layers the nodes share **{off:.0%}** of their weight with RM off, and "
+        f"**{on:.0%}** with a gate of {gate:g}."
+    )

@@ -1,0 +1,65 @@
+"""One cell of the map, beside another."""
+
+import streamlit as st
+
+from drej_core.analysis.comparison import Outcome, wins_and_losses
+from drej_core.analysis.layout import drawing
+from drej_core.data.splits import largest_class_share
+from drej_core.sweeps.cells import Cell
+from drej_core.sweeps.sweep import Sweep
+from session.visitor import Visitor
+from widgets import colours
+from widgets.controls import bound
+from widgets.graph_view import graph_view
+from widgets.messages import plain
+from widgets.paint import Paint, Swatch
+from widgets.run_charts import Shown, accuracy_chart, gates_chart
+
+
+def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) -> None:
+    rivals = {it.config.describe(): it for it in sweep.cells if it is not cell}
+    name = st.session_state.get("rival")
+    name = name if name in rivals else usual_rival.config.describe()
+    name = name if name in rivals else next(iter(rivals), None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{cell.config.describe()}** against", width="content")
+        keywords = bound("rival-box", name, lambda new: st.session_state.update(rival=new))
+        st.selectbox("Compare with", rivals, label_visibility="collapsed", width=340, **keywords)
+        if st.button("Open in the Playground", type="primary"):
+            visitor.use_config(cell.config)
+            st.switch_page("views/playground/page.py")
+    if cell.error:
+        st.error(plain(cell.error))
+        return
+    if not cell.runs:
+        st.caption("This cell has no finished run yet.")
+        return
+
+    graph, run = sweep.graph, cell.runs[0]
+    other = rivals[name].runs[0] if name and rivals[name].runs else None
+    runs = [
+        Shown(run.config, run.history, run, colours.model_colour(run.config.model), "this cell")
+    ]
+    if other is not None:
+        runs.append(Shown(other.config, other.history, other, colours.RED, "the other"))
+    curves, gates, nodes = st.columns(3)
+    with curves:
+        accuracy_chart("cell-accuracy", runs, largest_class_share(graph), 340, tell_test=False)
+        st.caption(f"The curves, gates and nodes are those of seed {run.config.seed}.")
+    with gates:
+        gates_chart("cell-gates", runs[:1], 340)
+        st.caption(
+            "A γ whose gates close is one to drop." if run.config.rejection else "RM is off."
+        )
+    if other is None:
+        return
+    with nodes:
+        outcomes, drawn = wins_and_losses(graph, run, other), drawing(graph, visitor.node)
+        swatches = [
+            Swatch(colours.FAINT, size=0.6),
+            Swatch(colours.GREY, "same outcome", 0.7),
+            Swatch(colours.BLUE, f"wins {(outcomes == Outcome.WON).sum():,}", 1.7),
+            Swatch(colours.RED, f"loses {(outcomes == Outcome.LOST).sum():,}", 1.7),
+        ]
+        graph_view("wins", graph, drawn, Paint(swatches, outcomes[drawn.nodes]), height=340)
+        st.caption("Validation nodes that only one of the two cells gets right.")

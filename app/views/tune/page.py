@@ -1,0 +1,64 @@
+"""Find a good γ set, and see whether its lead is more than noise."""
+
+import streamlit as st
+
+from drej_core.analysis.distances import distance_profile
+from session.live import live, stop_or_resume, sweep_progress
+from session.visitor import current_visitor
+from views.tune.detail import detail_panel
+from views.tune.heat_map import cost_chart, heat_map, verdict_text
+from views.tune.plan import plan_controls
+from views.tune.profile import profile_panel
+from widgets.controls import scene_bar
+from widgets.downloads import download
+
+visitor = current_visitor()
+data, cells = st.columns([1, 3.2], vertical_alignment="top")
+with data:
+    graph = scene_bar(shown=(), hidden=("layers", "dilations", "rejection"))
+profile = distance_profile(graph, visitor.config.seed)
+with cells:
+    plan = plan_controls(visitor, graph, profile)
+configs = plan.configs(visitor.config)
+if not visitor.config.reads("dilations"):
+    st.caption("The chosen model has no γ, so this page tunes GraphDRej.")
+sweep = visitor.sweep("tune", graph, configs, plan.seeds, race=True)
+
+
+def choose(number: int) -> None:
+    st.session_state["chosen-cell"] = sweep.cells[number].config
+
+
+def table() -> bytes:
+    from drej_core.export.tables import as_csv, sweep_table  # loads pandas
+
+    return as_csv(sweep_table(sweep))
+
+
+def results() -> None:
+    verdict = sweep.verdict()
+    before, after = st.columns([1, 2.3], gap="large")
+    with before:
+        profile_panel(profile)
+    with after:
+        with st.container(horizontal=True, vertical_alignment="center", height=52, border=False):
+            with st.container(width="stretch"):
+                sweep_progress(sweep)
+            stop_or_resume("tune", sweep)
+            if sweep.done:
+                download("Table", "sweep.csv", table)
+        heat_map(sweep, verdict, choose)
+        verdict_text(sweep, verdict)
+        st.caption(
+            "Validation accuracy in %, on shared splits and seeds. Click a cell to look inside."
+        )
+
+    if verdict is not None:
+        clicked = st.session_state.get("chosen-cell")
+        cell = sweep.cell(clicked) if clicked in configs else verdict.recommended
+        detail_panel(visitor, sweep, cell, verdict.winner)
+        st.markdown("**What a rate costs:** the best buys are at the top left.")
+        cost_chart(sweep, choose)
+
+
+live(results, [sweep], every=0.7)

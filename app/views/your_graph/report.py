@@ -1,0 +1,31 @@
+"""What a graph holds, and what was changed on the way in."""
+
+import streamlit as st
+
+from drej_core.analysis.layout import drawing
+from drej_core.data.graph import Graph
+from widgets.graph_view import graph_view
+from widgets.messages import plain
+from widgets.paint import by_class
+
+_CLASSES_LISTED = 30
+
+
+def report(graph: Graph, heading: str) -> None:
+    st.markdown(f"**{heading}: {plain(graph.name)}**")
+    with st.container(horizontal=True, gap="medium", key="counts"):
+        for name, count in graph.counts.items():
+            st.metric(name.capitalize(), f"{count:,}", width="content")
+    sizes = [
+        f"{name} ({size:,})"
+        for name, size in zip(graph.class_names, graph.class_sizes, strict=True)
+    ]
+    if sizes:
+        more = ", …" * (len(sizes) > _CLASSES_LISTED)
+        st.caption(plain(f"Classes: {', '.join(sizes[:_CLASSES_LISTED])}{more}"))
+    if graph.notes:
+        st.info("\n".join(f"- {plain(note)}" for note in graph.notes))
+    else:
+        st.caption("Nothing was merged, dropped, filled in or ignored.")
+    drawn = drawing(graph)
+    graph_view("own", graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=400)

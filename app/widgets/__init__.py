@@ -1,0 +1,1 @@
+"""Controls, charts, the graph view and the player, which several pages use."""

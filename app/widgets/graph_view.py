@@ -1,0 +1,64 @@
+"""A graph drawn with pyvis's vis-network, at fixed positions."""
+
+import itertools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import streamlit as st
+
+from drej_core.analysis.layout import Drawing
+from drej_core.data.graph import Graph
+from widgets import browser
+from widgets.paint import Paint
+
+
+def graph_view(
+    key: str,
+    graph: Graph,
+    drawn: Drawing,
+    paint: Paint,
+    *,
+    height: int = 480,
+    marked: Sequence[int] = (),
+    clock: str | None = None,
+    on_click: Callable[[int], None] | None = None,
+) -> None:
+    """`paint` is for the drawn nodes; `marked` and `on_click` use the graph's node numbers."""
+    frames = np.atleast_2d(paint.index)
+    changes = list(paint.changes) or [
+        (np.flatnonzero(after != before), after[after != before])
+        for before, after in itertools.pairwise([frames[0], *frames])
+    ]
+    data = {
+        "shape": f"{graph.fingerprint}-{hash(drawn.positions.tobytes())}",
+        "positions": (1000 * drawn.positions).round().astype(int).ravel(),
+        "edges": drawn.edges.ravel(),
+        "directed": graph.directed,
+        "ids": [graph.node_ids[node] for node in drawn.nodes.tolist()],
+        "labels": graph.labels[drawn.nodes],
+        "classNames": graph.class_names,
+        "swatches": [vars(swatch) for swatch in paint.swatches],
+        "legend": [vars(swatch) for swatch in paint.key],
+        "index": frames[0],
+        "changes": changes,
+        "marked": np.flatnonzero(np.isin(drawn.nodes, marked)),
+        "clock": clock,
+        "clickable": on_click is not None,
+        "name": key,
+    }
+
+    def clicked(node_id: str) -> None:
+        if on_click is not None and node_id in graph.index_of:
+            on_click(graph.index_of[node_id])
+
+    browser.mount("graph", data, key, height, clicked)
+    notes = []
+    if len(drawn.nodes) < graph.num_nodes:
+        notes.append(
+            f"This graph has {graph.num_nodes:,} nodes, too many to draw. "
+            f"These are the {len(drawn.nodes):,} nearest to the chosen one."
+        )
+    if drawn.hidden_edges:
+        notes.append(f"A random {drawn.hidden_edges:,} of the edges are not drawn.")
+    if notes:
+        st.caption(" ".join(notes))

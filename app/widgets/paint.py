@@ -1,0 +1,76 @@
+"""How the nodes of a graph view are coloured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from drej_core.data.graph import Graph
+from widgets import colours
+
+_SHADES = 32
+
+
+@dataclass(frozen=True)
+class Swatch:
+    colour: str
+    meaning: str = ""  # for tooltips
+    size: float = 1.0  # larger ones are drawn on top
+
+
+@dataclass(frozen=True)
+class Paint:
+    swatches: Sequence[Swatch]
+    index: np.ndarray  # a swatch for each drawn node, or frames × drawn nodes
+    legend: Sequence[Swatch] | None = None  # by default, the swatches that have a meaning
+    changes: Sequence[tuple[np.ndarray, np.ndarray]] = ()  # or frames as (places, new swatches)
+
+    @property
+    def key(self) -> Sequence[Swatch]:
+        return self.legend or [swatch for swatch in self.swatches if swatch.meaning]
+
+    @property
+    def last_frame(self) -> list[Swatch]:
+        index = np.atleast_2d(self.index)[-1].copy()
+        for places, swatches in self.changes:
+            index[places] = swatches
+        return [self.swatches[k] for k in index]
+
+
+def class_swatches(graph: Graph) -> list[Swatch]:
+    return [Swatch(colours.class_colour(k), name) for k, name in enumerate(graph.class_names)]
+
+
+def by_class(graph: Graph, classes: np.ndarray) -> Paint:
+    """`classes` has a label or prediction for each drawn node."""
+    unlabelled = [Swatch(colours.FAINT, "no label")] if (classes < 0).any() else []
+    index = np.where(classes < 0, graph.num_classes, classes)
+    return Paint(class_swatches(graph) + unlabelled, index)
+
+
+def by_value(values: np.ndarray, low: float, high: float, name: str, form: str = ".2f") -> Paint:
+    """A continuous scale; NaN is drawn small and faint."""
+    shades = zip(colours.ramp(_SHADES), np.linspace(low, high, _SHADES), strict=True)
+    swatches = [Swatch(colour, f"{name} {value:{form}}") for colour, value in shades]
+    steps = np.clip((values - low) / ((high - low) or 1), 0, 1) * (_SHADES - 1)
+    index = np.where(np.isnan(values), _SHADES, steps.round()).astype(int)
+    legend = [swatches[0], swatches[_SHADES // 2], swatches[-1]]
+    return Paint([*swatches, Swatch(colours.FAINT, size=0.7)], index, legend)
+
+
+def by_rgb(channels: np.ndarray) -> Paint:
+    """Any colours: (frames ×) drawn nodes × 3, from 0 to 255."""
+    coarse = np.clip(channels, 0, 255).astype(int) // 4 * 4
+    codes, index = np.unique(coarse @ [1 << 16, 1 << 8, 1], return_inverse=True)
+    return Paint([Swatch(f"#{code:06x}") for code in codes], index.reshape(channels.shape[:-1]))
+
+
+def by_field(hops: np.ndarray, first_layer: np.ndarray, layers: Sequence[int]) -> Paint:
+    """A frame for each of `layers`: the nodes that have reached the chosen one, by distance."""
+    farthest = min(int(hops[first_layer >= 0].max(initial=0)), 8)
+    swatches = [Swatch(colours.FAINT, "out of reach", 0.7), Swatch(colours.INK, size=1.5)]
+    for hop in range(1, farthest + 1):
+        meaning = f"distance {hop}{'+' * (hop == 8)}"
+        swatches.append(Swatch(colours.ring_colour(hop), meaning, 1.5 - 0.06 * hop))
+    reached = (first_layer >= 0) & (first_layer <= np.array(layers)[:, None])
+    return Paint(swatches, np.where(reached, np.minimum(hops, farthest) + 1, 0))

@@ -1,1 +1,0 @@
-"""Many runs at once: workers, the result store, sweeps and their statistics."""

@@ -1,0 +1,1 @@
+"""Results as tables, and the command and script that give them again."""

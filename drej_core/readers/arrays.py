@@ -1,0 +1,149 @@
+"""Graphs whose nodes are numbered: arrays, sparse matrices and tensors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from drej_core import limits
+from drej_core.data.graph import UNLABELLED, Graph, build_graph
+from drej_core.errors import InputError
+from drej_core.readers.features import fill_gaps
+from drej_core.readers.labels import Classes, read_classes
+from drej_core.readers.table import cell_text, listed
+
+
+def as_array(value: Any, what: str) -> Any:
+    """A NumPy array, or a SciPy one if the value is sparse."""
+    if hasattr(value, "requires_grad"):  # a tensor, told without importing torch
+        value = value.detach().cpu()
+        if "sparse" not in str(value.layout):
+            return (value.double() if value.is_floating_point() else value).numpy()
+        value = value.to_sparse_coo().coalesce()
+        return sparse.coo_array((value.values().numpy(), value.indices().numpy()), value.shape)
+    try:
+        return value if sparse.issparse(value) else np.asarray(value)
+    except ValueError as error:
+        raise InputError(f"The rows of the {what} differ in length.") from error
+
+
+def graph_from_pyg(data: Any) -> Graph:
+    if data.edge_index is None:
+        raise InputError("The Data object has no edge_index.")
+    spare = sorted(set(data.keys()) - {"edge_index", "x", "y", "num_nodes"})
+    return graph_from_arrays(
+        "PyG data",
+        as_array(data.edge_index, "edges").T,
+        data.y,
+        data.x,
+        num_nodes=data.num_nodes,
+        notes=[f"Ignored {listed(spare, 10)}."] if spare else [],
+    )
+
+
+def graph_from_arrays(
+    name: str,
+    edges: Any,
+    labels: Any = None,
+    features: Any = None,
+    *,
+    num_nodes: int | None = None,
+    node_ids: Sequence[str] | None = None,
+    class_names: Sequence[str] | None = None,
+    notes: Sequence[str] = (),
+) -> Graph:
+    """`edges` is m × 2, 2 × m, or an adjacency matrix."""
+    pairs, matrix_size, edge_notes = _pairs(as_array(edges, "edges"))
+    x, feature_notes = (None, []) if features is None else _matrix(as_array(features, "features"))
+    classes = None if labels is None else _classes(as_array(labels, "labels"), class_names)
+    sizes = {
+        "labels": None if classes is None else len(classes.labels),
+        "rows of features": None if x is None else x.shape[0],
+        "rows in the adjacency matrix": matrix_size,
+        "nodes": num_nodes,
+    }
+    given = {what: size for what, size in sizes.items() if size is not None}
+    if len(set(given.values())) > 1:
+        found = ", ".join(f"{size:,} {what}" for what, size in given.items())
+        raise InputError(f"There must be one of each for every node, but there are {found}.")
+    n = next(iter(given.values()), int(pairs.max(initial=-1)) + 1)
+    limits.check_limit("nodes", n, limits.MAX_NODES)
+    if classes is None:
+        classes = Classes(np.full(n, UNLABELLED), [], ["There are no labels to learn."])
+    notes = [*notes, *edge_notes, *classes.notes, *feature_notes]
+    return build_graph(
+        name, pairs, classes.labels, x, class_names=classes.names, node_ids=node_ids, notes=notes
+    )
+
+
+def is_numeric(array: Any) -> bool:
+    return array.dtype.kind in "biuf"
+
+
+def _pairs(edges: Any) -> tuple[np.ndarray, int | None, list[str]]:
+    if not sparse.issparse(edges) and edges.size == 0:
+        return np.empty((0, 2), int), None, []
+    if edges.ndim != 2 or not is_numeric(edges):
+        raise InputError(f"Edges must be pairs of node numbers, not {edges.dtype} {edges.shape}.")
+    height, width = edges.shape
+    if height == width and (sparse.issparse(edges) or height > 2):
+        limits.check_limit("nodes", height, limits.MAX_NODES)
+        stored = edges.nnz if sparse.issparse(edges) else np.count_nonzero(edges)
+        limits.check_limit("edges, counting both directions", int(stored), 2 * limits.MAX_EDGES)
+        return _matrix_pairs(sparse.csr_array(edges))
+    if sparse.issparse(edges) or 2 not in edges.shape:
+        raise InputError(f"Edges must be m × 2, 2 × m or a square matrix, not {height} × {width}.")
+    if edges.dtype.kind == "f" and not ((np.abs(edges) < 2**53) & (edges == edges.round())).all():
+        raise InputError("Edges must be pairs of whole numbers.")
+    return (edges if width == 2 else edges.T).astype(np.int64), None, []
+
+
+def _matrix_pairs(matrix: sparse.csr_array) -> tuple[np.ndarray, int, list[str]]:
+    if not np.isfinite(matrix.data).all():
+        raise InputError("The adjacency matrix holds a value that is not a finite number.")
+    notes = [] if np.isin(matrix.data, (0, 1)).all() else ["Ignored the weights of the edges."]
+    linked = matrix != 0
+    if (linked != linked.T).nnz:
+        notes.append("The adjacency matrix is not symmetric: ignored the direction of the edges.")
+    else:
+        linked = sparse.triu(linked)
+    return np.column_stack(linked.nonzero()), matrix.shape[0], notes
+
+
+def _matrix(features: Any) -> tuple[Any, list[str]]:
+    if features.ndim not in (1, 2) or features.dtype.kind not in "biufO":
+        raise InputError(
+            f"Features must be rows of numbers, not {features.dtype} {features.shape}."
+        )
+    if sparse.issparse(features):
+        return features, []
+    if features.dtype.kind in "biu" or (is_numeric(features) and not np.isnan(features).any()):
+        return features[:, None] if features.ndim == 1 else features, []
+    try:
+        x = np.array(features[:, None] if features.ndim == 1 else features, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Features must be numbers: {error}.") from error
+    return x, fill_gaps(x)
+
+
+def _classes(labels: Any, class_names: Sequence[str] | None) -> Classes:
+    if labels.ndim:
+        limits.check_limit("nodes", labels.shape[0], limits.MAX_NODES)
+    if labels.ndim == 2:
+        limits.check_limit("classes", labels.shape[1], limits.MAX_CLASSES)
+        labels = _from_columns(labels.toarray() if sparse.issparse(labels) else labels)
+    if labels.ndim != 1 or sparse.issparse(labels):
+        raise InputError(f"Labels must be one value for each node, not of shape {labels.shape}.")
+    if class_names is not None and labels.dtype.kind in "iu":
+        return Classes(labels, list(class_names), [])
+    cells = np.array([cell_text(label) for label in labels.tolist()], dtype=object)
+    return read_classes(cells, "The label array")
+
+
+def _from_columns(labels: np.ndarray) -> np.ndarray:
+    if labels.shape[1] == 1:
+        return labels[:, 0]
+    if not is_numeric(labels) or not np.isin(labels, (0, 1)).all() or (labels.sum(1) > 1).any():
+        raise InputError("Labels in several columns must be one-hot: a node has one class.")
+    return np.where(labels.any(axis=1), labels @ np.arange(labels.shape[1]), UNLABELLED)

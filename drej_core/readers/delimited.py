@@ -1,0 +1,110 @@
+"""CSV, TSV and space-separated text."""
+
+import csv
+import io
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+import charset_normalizer
+
+from drej_core import limits
+from drej_core.data.graph import counted
+from drej_core.errors import InputError
+from drej_core.readers.files import reading
+from drej_core.readers.inputs import Upload
+from drej_core.readers.table import Table, grid
+
+_SEPARATORS = "\t;|, "  # the earlier wins a tie
+_SAMPLE_LINES = 60
+_COMMENT = re.compile(r"[#%]+(\s|$)|```")  # "#python" is an id
+_END = "\0end\0"
+
+csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # one cell may hold all of the features
+
+
+def decode(data: bytes) -> tuple[str, list[str]]:
+    """The text, and a note if its encoding is a guess."""
+    # Left to choose freely, the library misreads short files, and two files differently.
+    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+    matches = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=float("inf"))
+    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
+    if match is None:
+        raise InputError("It is not text in a known encoding. Save it as UTF-8.")
+    guessed = "not UTF-8, so read as Windows-1252. If names look wrong, save it as UTF-8."
+    return str(match), [guessed] * (match.encoding == "cp1252" and not data.isascii())
+
+
+def read_delimited(file: Upload) -> Table:
+    with reading(file.name, "a table"):
+        text, notes = decode(file.data)
+        line_count = max(text.count("\n"), text.count("\r"))
+        limits.check_limit("rows", line_count - 1, 2 * limits.MAX_EDGES)
+        lines = io.StringIO(text.replace("\0", ""), newline=None)
+        separator = _separator(lines)
+        lines.seek(0)
+
+        cells: list[str] = []
+        widths, numbers = array("i"), array("i")
+        comments: list[tuple[int, str]] = []
+
+        def blank_comments() -> Iterator[str]:
+            for number, line in enumerate(lines, 1):
+                if line[0] in "#%`" and _COMMENT.match(line):
+                    comments.append((number, line))
+                    line = "\n"
+                yield line
+
+        for number, row in _rows(chain(blank_comments(), [_END]), separator):
+            cells.extend(map(str.strip, row))
+            widths.append(len(row))
+            numbers.append(number)
+        widths.pop()
+        last_row = numbers.pop()
+        if cells.pop() != _END:
+            raise InputError(f"A quotation mark in row {last_row} is never closed.")
+        table = grid(file.name, cells, widths, numbers)
+        if len(table) and (above := [line for at, line in comments if at < table.rows[0]]):
+            titles = [t for _, row in _rows([above[-1].lstrip("#% \t")], separator) for t in row]
+            table = replace(table, comment=tuple(map(str.strip, titles)))
+
+    if comments:
+        notes.append(f"ignored {counted(len(comments), 'comment line')}.")
+    for note in notes:
+        table = table.noting(note)
+    return table
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the number of its first line."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = 1
+    for row in reader:
+        if row:
+            yield number, row
+        number = reader.line_num + 1
+
+
+def _separator(lines: Iterable[str]) -> str:
+    """The one that splits most lines alike.
+
+    General sniffers take the commas inside a cell of joined features, or decimal commas, for it.
+    """
+    content = (line for line in lines if line.strip() and not _COMMENT.match(line))
+    sample = list(islice(content, _SAMPLE_LINES))
+
+    def agreement(separator: str) -> int:
+        rows = [row for _, row in _rows(sample, separator) if len(row) > 1]
+        if separator == " ":  # "a, b" is not separated by its space
+            rows = [row for row in rows if not row[0].endswith(tuple(",;|")) and row[1] != "|"]
+        return max(Counter(map(len, rows)).values(), default=0)
+
+    best = max(_SEPARATORS, key=agreement)
+    tabbed = ["\t" in line for line in sample]
+    only_titles_lack_tabs = tabbed == sorted(tabbed) and 2 * sum(tabbed) > len(tabbed)
+    return "\t" if best == " " and only_titles_lack_tabs else best

@@ -1,0 +1,162 @@
+"""Guess which column plays which role. A poor guess is no error: the user may correct it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from drej_core import limits
+from drej_core.errors import InputError
+from drej_core.readers import vocabulary as words
+from drej_core.readers.features import holds_numbers
+from drej_core.readers.inputs import NO_LABELS, Columns
+from drej_core.readers.labels import holds_classes, spelling
+from drej_core.readers.table import Table, listed
+from drej_core.readers.vocabulary import called, plain
+
+_GEPHI_DRAWING = {"r", "g", "b", "x", "y", "size"}  # colours often copy the class
+_LABEL_WORD = re.compile("label|class|target|category", re.IGNORECASE)
+
+
+def assign_roles(edges: Table, nodes: Table | None, chosen: Columns) -> Columns:
+    """Fill in what the user left open. The label stays None where several columns could be it."""
+    if nodes is not None:
+        limits.check_limit(f"nodes in {nodes.name}", len(nodes), limits.MAX_NODES)
+        if chosen.features is None:
+            limits.check_limit("features", len(nodes.columns) - 2, limits.MAX_FEATURES)
+    source, target = _endpoints(edges, nodes, chosen)
+    if nodes is None:
+        if chosen.id or chosen.label or chosen.features:
+            raise InputError("An id, label or feature column is named, but there is no node table.")
+        return Columns(source, target)
+    ends = {text for column in (source, target) if column for text in edges[column][:10_000]}
+    label = NO_LABELS if chosen.label == NO_LABELS else _find(nodes, chosen.label)
+    node_id = _find(nodes, chosen.id) or _guess_id(nodes, ends, label)
+    wanted = [chosen.features] if isinstance(chosen.features, str) else chosen.features
+    features = tuple(dict.fromkeys(_column(nodes, name) for name in wanted or ()))
+    roles = Columns(source, target, node_id, label, features)
+    if label is None:
+        candidates = label_candidates(nodes, roles)
+        label = None if candidates[1:] else next(iter(candidates), NO_LABELS)
+    if wanted is None:
+        features = _guess_features(nodes, node_id, label)
+    return replace(roles, label=label, features=features)
+
+
+def id_candidates(nodes: Table) -> list[str]:
+    return list(dict.fromkeys([*called(nodes.columns, words.IDS), *nodes.columns[:3]]))
+
+
+def label_candidates(nodes: Table, roles: Columns) -> list[str]:
+    taken = {roles.id, *(roles.features or ()), *_bookkeeping(nodes)}
+    free = [column for column in nodes.columns if column not in taken]
+    named = called(free, words.LABELS)
+    # Gephi's "Label" is a caption for each node, not a class.
+    captions = [c for c in named if _is_caption(nodes, c, roles)]
+    named = [column for column in named if column not in captions]
+    for column in named or called(free, words.LIKELY_LABELS):
+        if holds_classes(nodes[column]):
+            return [column]
+    if named:
+        return named[:1]
+    discrete = [c for c, cells in _with_cells(nodes, free) if holds_classes(cells)]
+    text = [c for c, cells in _with_cells(nodes, discrete) if not holds_numbers(cells)]
+    return text or [c for c in discrete if _LABEL_WORD.search(c)] or discrete
+
+
+def _is_caption(nodes: Table, column: str, roles: Columns) -> bool:
+    cells = nodes[column]
+    if plain(column) != "label" or len(cells) < 3:
+        return False
+    if roles.id and (cells == nodes[roles.id]).all():
+        return True
+    others = [c for c in nodes.columns if c != column and _LABEL_WORD.search(c)]
+    rival = (others or called(nodes.columns, words.LIKELY_LABELS)) and len(set(cells)) == len(cells)
+    return bool(rival or len(set(cells)) > max(10, len(cells) / 2)) and not holds_numbers(cells)
+
+
+def _with_cells(nodes: Table, columns: Sequence[str]) -> list[tuple]:
+    wanted = set(columns)
+    return [pair for pair in zip(nodes.columns, nodes.cells.T, strict=True) if pair[0] in wanted]
+
+
+def _find(table: Table, name: str | None) -> str | None:
+    return None if name is None else _column(table, name)
+
+
+def _column(table: Table, name: str) -> str:
+    if name in table.columns:
+        return name
+    alike = [c for c in table.columns if c.casefold() == str(name).strip().casefold()]
+    if len(alike) != 1:
+        has = listed(table.columns, 12)
+        raise InputError(f"{table.name} has no column “{name}”. Its columns are {has}.")
+    return alike[0]
+
+
+def _endpoints(edges: Table, nodes: Table | None, chosen: Columns) -> tuple[str | None, str | None]:
+    source, target = _find(edges, chosen.source), _find(edges, chosen.target)
+    free = [column for column in edges.columns if column not in (source, target)]
+    rest = [c for c in free if plain(c) not in ("id", "edgeid", "edge", "weight")]
+    if len(rest) > 2 and plain(rest[0]) in words.ROW_NUMBERS and edges.has_header:
+        del rest[0]
+    if len(rest) > 2 and nodes is not None:  # such as "time, user, friend" or "who, verb, whom"
+        ids = set(nodes[_find(nodes, chosen.id) or id_candidates(nodes)[0]])
+        with_ids = [c for c, cells in _with_cells(edges, rest) if not ids.isdisjoint(cells)]
+        rest = with_ids if len(with_ids) > 1 else rest
+    source = source or next(iter(called(free, words.SOURCES)), None)
+    target = target or next(iter(called(free, words.TARGETS)), None)
+    spare = (c for c in dict.fromkeys([*rest, *free]) if c not in (source, target))
+    source = source or next(spare, None)
+    return source, target or next(spare, None)
+
+
+def _guess_id(nodes: Table, ends: set[str], label: str | None) -> str:
+    """A well-named column that the edges refer to, or else the one that they refer to most."""
+    wanted = set(map(spelling, ends))
+    found = {}
+    for column in id_candidates(nodes):
+        if column != label:
+            cells = set(nodes[column])
+            found[column] = len(ends & cells) or len(wanted & set(map(spelling, cells)))
+            if plain(column) in words.IDS and 2 * found[column] > min(len(wanted), len(nodes)):
+                return column
+    unique = [column for column in found if len(set(nodes[column])) > 0.9 * len(nodes)]
+    fitting = [column for column in unique if found[column]]
+    if nodes.has_header:  # row numbers fit by chance, so they lose a tie
+        fitting.sort(key=lambda column: plain(column) in words.ROW_NUMBERS)
+    return max(fitting, key=found.__getitem__, default=next(iter(found), nodes.columns[0]))
+
+
+def _bookkeeping(nodes: Table) -> set[str]:
+    """Columns that say something about the file, not about the node."""
+    found = set(called(nodes.columns, (*words.IDS, *words.SPLITS)))
+    first = nodes.columns[0]
+    if plain(first) in words.ROW_NUMBERS and pd.Index(nodes[first], dtype=object).is_unique:
+        found.add(first)
+    if set(nodes.columns) >= _GEPHI_DRAWING:
+        found |= _GEPHI_DRAWING
+    return found
+
+
+def _guess_features(nodes: Table, node_id: str, label: str | None) -> tuple[str, ...]:
+    taken = {node_id, label, *_bookkeeping(nodes)}
+
+    def repeats_label(column: str) -> bool:
+        """A numeric copy, such as `class_id` beside `class`, would give the answer away."""
+        if not label:
+            return False
+        related = _LABEL_WORD.search(column) or plain(label) in plain(column) or column == "y"
+        return bool(related) and _decided_by(nodes, column, label)
+
+    free = _with_cells(nodes, [column for column in nodes.columns if column not in taken])
+    return tuple(
+        column for column, cells in free if holds_numbers(cells) and not repeats_label(column)
+    )
+
+
+def _decided_by(nodes: Table, column: str, label: str) -> bool:
+    """Whether the label alone decides the column, as it does a code or a one-hot copy."""
+    pairs = [pair for pair in zip(nodes[label], nodes[column], strict=True) if pair[0]]
+    return len(pairs) > len(set(pairs)) == len({name for name, _ in pairs})

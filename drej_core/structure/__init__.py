@@ -1,0 +1,1 @@
+"""Rings, hubs and far pairs: what SciPy alone can say of a graph."""

@@ -1,0 +1,1 @@
+"""Many runs at once: cells, their statistics and the result store."""

@@ -1,0 +1,101 @@
+"""The cells of a sweep, and the verdict on them."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from drej_core import limits
+from drej_core.data.graph import Graph
+from drej_core.errors import InputError
+from drej_core.sweeps.statistics import Interval, gaps_to_best
+from drej_core.training.budget import epoch_work
+from drej_core.training.config import SETTINGS, Config
+from drej_core.training.run import RunSummary
+
+
+@dataclass(eq=False)
+class Cell:
+    """One config over several seeds. Run i has the seed `config.seed + i`."""
+
+    config: Config
+    by_seed: dict[int, RunSummary] = field(default_factory=dict)
+    error: str | None = None  # a cell with a failed run cannot win
+
+    @property
+    def runs(self) -> list[RunSummary]:
+        """The finished runs up to the first missing seed, so that cells can be paired."""
+        found = map(self.by_seed.get, itertools.count())
+        return [run for run in itertools.takewhile(bool, found) if run]
+
+    @property
+    def val_accuracy(self) -> float | None:
+        return self._mean("val_accuracy")
+
+    @property
+    def test_accuracy(self) -> float | None:
+        return self._mean("test_accuracy")
+
+    @property
+    def train_seconds(self) -> float | None:
+        return self._mean("train_seconds")
+
+    def _mean(self, name: str) -> float | None:
+        values = [getattr(run, name) for run in self.runs]
+        return float(np.mean(values)) if values and not self.error else None
+
+
+def grid(base: Config | None = None, **axes: Sequence[Any]) -> list[Config]:
+    """Every combination of the axes' values, less those that come to the same run."""
+    for name, values in axes.items():
+        if name not in SETTINGS:
+            raise InputError(f"There is no setting “{name}”. Choose from {', '.join(SETTINGS)}.")
+        if isinstance(values, str) or not hasattr(values, "__len__") or len(values) == 0:
+            raise InputError(f"The axis {name} must be a list with at least one value.")
+    limits.check_limit("cells in a sweep", math.prod(map(len, axes.values())), limits.MAX_CELLS)
+    fixed = (base or Config()).changes()
+    points = (dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values()))
+    return list(dict.fromkeys(Config(**(fixed | point)) for point in points))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On validation accuracy alone."""
+
+    graph: Graph
+    winner: Cell
+    gaps: dict[Cell, Interval]  # how far each cell with results lies behind the winner
+
+    @property
+    def close(self) -> list[Cell]:
+        """The winner, and the cells that are too close to it to call."""
+        return [cell for cell, gap in self.gaps.items() if gap.low <= 0]
+
+    @property
+    def clear(self) -> bool:
+        return len(self.gaps) > 1 and len(self.close) == 1
+
+    @property
+    def recommended(self) -> Cell:
+        """The cheapest close cell, among those tried on as many seeds as the winner."""
+        if len(self.winner.runs) < 2:  # every cell is close then, the worst too
+            return self.winner
+        tried = [cell for cell in self.close if len(cell.runs) >= len(self.winner.runs)]
+        work = {cell: epoch_work(self.graph, cell.config) for cell in (*tried, self.winner)}
+        return min(work, key=lambda cell: (work[cell], self.gaps[cell].mean))
+
+
+def judge(
+    graph: Graph, cells: Sequence[Cell], looks: int = 1, seeds: int | None = None
+) -> Verdict | None:
+    """From each cell's first `seeds` runs. None until some cell has a result."""
+    scores = {cell: [run.val_accuracy for run in cell.runs[:seeds]] for cell in cells}
+    usable = [cell for cell in cells if scores[cell] and not cell.error]
+    if not usable:
+        return None
+    resolution = 1 / (0.4 * len(graph.labelled))  # one validation node
+    best, gaps = gaps_to_best([scores[cell] for cell in usable], resolution, looks)
+    return Verdict(graph, usable[best], dict(zip(usable, gaps, strict=True)))
