@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from drej_core.data.splits import Split
 from drej_core.errors import InputError
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, Run, RunSummary
+from drej_core.writing import write_atomically
 
 FORMAT_VERSION = 1
 _RUN_ARRAYS = ("probabilities", "embeddings", "node_gates", "layer_choice")
@@ -54,14 +54,7 @@ def decode_run(data: bytes) -> RunSummary:
             return _run(dict(file))
     except InputError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        ValueError,
-        TypeError,
-        MemoryError,
-    ) as error:
+    except Exception as error:  # zipfile, its codecs and NumPy each fail in their own ways
         raise InputError("This is not a saved run, or the file is damaged.") from error
 
 
@@ -92,7 +85,8 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
 
 
 def save_run(run: Run, path: str | Path) -> None:
-    Path(path).write_bytes(encode_run(run))
+    """If it fails, a file that was already there is left as it was."""
+    write_atomically(path, encode_run(run))
 
 
 def load_run(source: str | Path | bytes) -> Run:
