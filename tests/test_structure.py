@@ -6,8 +6,8 @@ import pytest
 from driving import ROOT
 
 ORDER = ["data", "readers", "structure", "ops", "nn", "training", "analysis", "workers", "sweeps"]
-ORDER += ["paper", "lesson", "export", "commands", "cli"]
-SCREEN = {"streamlit", "plotly", "pyvis", "widgets", "session", "views"}
+ORDER += ["paper", "lesson", "figures", "export", "commands", "cli"]
+SCREEN = {"streamlit", "pyvis", "widgets", "session", "views"}
 
 
 def imports(path):
@@ -30,9 +30,16 @@ def test_the_engine_imports_only_from_below_and_knows_no_screen(package):
     assert found
     for path, name in found:
         assert name[0] not in SCREEN | {"torch_geometric"}, path
+        assert name[0] != "plotly" or package == "figures", path
         assert not (name[0] == "drej_core" and name[1] in above), path
 
 
 def test_pages_hold_no_mathematics():
     found = {name[0] for path in (ROOT / "app").rglob("*.py") for name in imports(path)}
     assert "streamlit" in found and not found & {"torch", "scipy", "networkx"}
+
+
+def test_pages_build_no_figures():
+    found = [name for path in (ROOT / "app/views").rglob("*.py") for name in imports(path)]
+    assert ["drej_core", "figures", "runs", "loss_curves"] in found
+    assert not [name for name in found if name[0] == "plotly" or name[1:3] == ["figures", "parts"]]

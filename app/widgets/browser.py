@@ -11,6 +11,8 @@ import orjson
 import streamlit as st
 from streamlit.components import v1, v2
 
+from drej_core.figures.colours import INK
+
 _HERE = Path(__file__).parent
 
 
@@ -61,7 +63,7 @@ def mount(
 
     v2.component("drej", js=_LOADER, isolate_styles=False)(
         key=name,
-        data={"module": module, "json": _as_json(data | {"height": height})},
+        data={"module": module, "json": _as_json(data | {"height": height, "ink": INK})},
         height=height or "content",
         on_click_change=clicked,
     )

@@ -5,29 +5,26 @@ from pathlib import Path
 
 from drej_core.analysis.layout import Drawing
 from drej_core.data.graph import Graph
-from widgets import colours
+from drej_core.figures import colours
+from drej_core.figures.paint import Paint
 from widgets.browser import VIS_FOLDER
-from widgets.paint import Paint, Swatch
 
 
 def graph_page(graph: Graph, drawn: Drawing, paint: Paint) -> str:
     from pyvis.network import Network  # takes a second to import
-
-    def colour(swatch: Swatch) -> str:
-        return "#222222" if swatch.colour == colours.INK else swatch.colour
 
     network = Network(heading=graph.name)
     # pyvis's own template loads Bootstrap from a CDN, and can turn titles into HTML.
     network.set_template_dir(str(Path(__file__).parent), "graph_page.html")
     network.templateEnv.globals |= {
         "library": (VIS_FOLDER / "vis-network.min.js").read_text(encoding="utf-8"),
-        "legend": [(colour(swatch), swatch.meaning) for swatch in paint.key],
+        "legend": [(swatch.colour, swatch.meaning) for swatch in paint.key],
     }
     spread = 30 * len(drawn.nodes) ** 0.5
     places = zip(drawn.nodes, (spread * drawn.positions).tolist(), paint.last_frame, strict=True)
     # Assigned, because add_node and add_edge take quadratic time.
     network.nodes = [
-        {"id": place, "x": x, "y": -y, "color": colour(swatch), "size": 8 * swatch.size}
+        {"id": place, "x": x, "y": -y, "color": swatch.colour, "size": 8 * swatch.size}
         | {"title": f"Node {graph.node_ids[node]}\n{swatch.meaning}"}
         for place, (node, (x, y), swatch) in enumerate(places)
     ]

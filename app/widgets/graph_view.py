@@ -8,8 +8,8 @@ import streamlit as st
 
 from drej_core.analysis.layout import Drawing
 from drej_core.data.graph import Graph
+from drej_core.figures.paint import Paint
 from widgets import browser
-from widgets.paint import Paint
 
 
 def graph_view(

@@ -1,6 +1,5 @@
 """Words on the page that may hold a user's text."""
 
-import html
 import logging
 import re
 from collections.abc import Iterator
@@ -18,11 +17,6 @@ def plain(text: str) -> str:
     """Text that shows as typed wherever Streamlit expects Markdown."""
     unbroken = _REWRITTEN.sub("\\g<0>\N{WORD JOINER}", text)
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unbroken).replace("\n", "  \n")
-
-
-def chart_text(text: str) -> str:
-    """Text that shows as typed in a chart, where Plotly expects HTML."""
-    return html.escape(text, quote=False)
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from drej_core import Config, load_graph, train
 from drej_core.analysis.field import hops_from
+from drej_core.figures import colours
 from drej_core.nn.catalogue import MODELS
-from widgets import colours
 
 
 def result(dataset, **settings):

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 from playwright.sync_api import expect
 
-from widgets import colours
+from drej_core.figures import colours
 
 CLUB = nx.karate_club_graph()
 

@@ -67,7 +67,7 @@ with words:
             st.button("Reveal", type="primary", on_click=lambda: url.update(answer="1"))
 
 with stage:
-    key = f"{scene.name}-{view}{'-large' * presenting}"
+    key = f"{scene.name}-{view}-large" if presenting else f"{scene.name}-{view}"
     if not revealed:
         before_answer(views["1"], f"{key}-graph")
     else:

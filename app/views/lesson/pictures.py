@@ -8,23 +8,23 @@ from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.layout import drawing, hub
 from drej_core.data.graph import Graph
 from drej_core.data.splits import largest_class_share
+from drej_core.figures.depth import accuracy_by_depth
+from drej_core.figures.paint import by_class
+from drej_core.figures.tuning import accuracy_by_set, label_agreement
 from drej_core.lesson.results import Measured, from_sweep, stored
 from drej_core.lesson.scenes import View
 from session.live import live
 from session.visitor import current_visitor, named_graph
-from views.oversmoothing.depth import depth_chart, depth_sentence
-from views.oversmoothing.gates import gates_by_depth
+from views.oversmoothing.depth import depth_sentence
+from views.oversmoothing.gates import gate_panels
 from views.oversmoothing.mixing import mixing_section
 from views.oversmoothing.parts import sweep_status
 from views.oversmoothing.verdict import show_evidence, verdict_section
 from views.paper.verdicts import verdict_summary
 from views.receptive_field.overlap import overlap_section
 from views.receptive_field.paths import paths_section
-from views.tune.profile import agreement_chart, set_name
-from widgets import colours
-from widgets.chart import axis, chart, level, percent_axis
+from widgets.chart import chart
 from widgets.graph_view import graph_view
-from widgets.paint import by_class
 
 _HEIGHT = 390
 
@@ -83,11 +83,11 @@ def _draw(view: View, graph: Graph, results: Measured, key: str) -> None:
     cells = dict(zip(view.configs, results, strict=True))
     accuracies = {config: cell["test"] for config, cell in cells.items()}
     if view.picture == "depth":
-        depth_chart(key, accuracies, largest_class_share(graph), _HEIGHT)
+        chart(key, accuracy_by_depth(accuracies, largest_class_share(graph)), _HEIGHT)
         st.markdown(depth_sentence(accuracies, largest_class_share(graph)))
     elif view.picture == "gates":
         gates = {config: [*map(np.array, cell["gates"])] for config, cell in cells.items()}
-        gates_by_depth(key, gates, _HEIGHT - 50)
+        gate_panels(key, gates, _HEIGHT - 50)
     else:
         _rates(key, graph, {config.dilations: scores for config, scores in accuracies.items()})
 
@@ -96,20 +96,7 @@ def _rates(key: str, graph: Graph, accuracies: dict[tuple[int, ...], list[float]
     before, after = st.columns(2, gap="medium")
     with before:
         st.markdown("**Before training:** how often training nodes at distance γ share a label")
-        agreement_chart(f"{key}-agreement", distance_profile(graph), _HEIGHT)
+        chart(f"{key}-agreement", label_agreement(distance_profile(graph)), _HEIGHT)
     with after:
         st.markdown("**After training:** look for the same pattern in the accuracy")
-        shades = [colours.ring_colour(it[0]) if len(it) == 1 else colours.GREY for it in accuracies]
-        places = list(range(len(accuracies)))
-        bars = {
-            "type": "bar",
-            "x": places,
-            "y": [np.mean(scores) if scores else None for scores in accuracies.values()],
-            "marker": {"color": shades},
-            "texttemplate": "%{y:.1%}",
-            "showlegend": False,
-        }
-        guess = level("largest class", [-0.5, len(places) - 0.5], largest_class_share(graph))
-        x = axis("γ set", tickvals=places, ticktext=[*map(set_name, accuracies)])
-        y = percent_axis("Test accuracy", range=[0, 1.03])
-        chart(key, [bars, guess], x=x, y=y, height=_HEIGHT)
+        chart(key, accuracy_by_set(accuracies, largest_class_share(graph)), _HEIGHT)

@@ -1,21 +1,19 @@
 """The gates that networks of different depths learn, and their sum."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import streamlit as st
 
 from drej_core.analysis.path_weights import gate_sum
 from drej_core.data.graph import Graph
+from drej_core.figures.depth import Gates, gates_by_depth, starting_gates
+from drej_core.figures.runs import gates_by_layer
 from drej_core.training.config import Config
 from drej_core.training.run import RunSummary
 from session.live import live
-from views.oversmoothing.parts import GATED, depth_axis, started_sweep, sweep_status
-from widgets import colours
-from widgets.chart import axis, band, chart, line
-from widgets.run_charts import Shown, gates_chart
-
-Gates = Mapping[Config, Sequence[np.ndarray]]  # layers × γ, for each seed that has finished
+from views.oversmoothing.parts import started_sweep, sweep_status
+from widgets.chart import chart
 
 
 def gates_section(
@@ -38,34 +36,24 @@ def gates_section(
             if runs := sweep.cell(config).runs:
                 _one_network(f"{key}-layers", runs[0], height)
         with many:
-            gates_by_depth(
-                key, {it.config: [r.gates for r in it.runs] for it in sweep.cells}, height
-            )
+            gate_panels(key, {it.config: [r.gates for r in it.runs] for it in sweep.cells}, height)
         sweep_status(key, sweep)
 
     live(draw, [sweep])
 
 
-def gates_by_depth(key: str, gates: Gates, height: int = 380) -> None:
-    configs = sorted(gates, key=lambda config: config.layers)
-    done = [config for config in configs if len(gates[config])]
-    depths = [config.layers for config in configs]
+def gate_panels(key: str, gates: Gates, height: int = 380) -> None:
+    done = sorted((it for it in gates if len(gates[it])), key=lambda config: config.layers)
 
     def panel(name: str, title: str, measure: Callable[[np.ndarray], float], why: str) -> None:
-        x, values = [it.layers for it in done], [[*map(measure, gates[it])] for it in done]
-        low, mean, high = ([f(it) for it in values] for f in (min, np.mean, max))
-        start = {it: measure(np.full((it.layers, 1), it.gate_start)) for it in configs}
-        traces = [
-            band(x, low, high, GATED),
-            line("learned", x, mean, GATED, mode="lines+markers"),
-            line("before training", depths, [*start.values()], colours.GREY, "dash", width=1.2),
-        ]
-        y = axis(title, rangemode="tozero", hoverformat=".2f")
-        chart(f"{key}-{name}", traces, x=depth_axis(depths), y=y, height=height)
+        chart(f"{key}-{name}", gates_by_depth(gates, title, measure), height)
         if len(done) > 1:
+            shallow, deep = done[0], done[-1]
+            first, last = (np.mean([*map(measure, gates[it])]) for it in (shallow, deep))
             st.markdown(
-                f"**The {title.lower()} is {mean[0]:.2g} at {x[0]} layers and {mean[-1]:.2g} at "
-                f"{x[-1]}**, where it started from {start[done[-1]]:.2g}. {why}"
+                f"**The {title.lower()} is {first:.2g} at {shallow.layers} layers and {last:.2g} "
+                f"at {deep.layers}**, where it started from {measure(starting_gates(deep)):.2g}. "
+                f"{why}"
             )
 
     left, right = st.columns(2)
@@ -78,8 +66,8 @@ def gates_by_depth(key: str, gates: Gates, height: int = 380) -> None:
 
 
 def _one_network(key: str, run: RunSummary, height: int) -> None:
-    gates_chart(key, [Shown(run.config, [run.best], run, GATED)], height)
-    several = ", with each layer's γ averaged" * (len(run.config.dilations) > 1)
+    chart(key, gates_by_layer(run), height)
+    several = ", with each layer's γ averaged" if len(run.config.dilations) > 1 else ""
     st.markdown(
         f"**At depth {run.config.layers}, the gates run from {run.gates.min():.2f} to "
         f"{run.gates.max():.2f}** and sum to {gate_sum(run.gates):.2f}{several}."

@@ -8,11 +8,12 @@ import streamlit as st
 from drej_core.analysis.layout import drawing
 from drej_core.analysis.mixing import MOST_HALVING_LAYERS, contrast, layers_to_halve, mix
 from drej_core.data.graph import Graph, counted
-from views.oversmoothing.parts import GATED, PLAIN, cursor, depth_axis, gate_slider
-from widgets import colours
-from widgets.chart import chart, line, percent_axis
+from drej_core.figures import colours
+from drej_core.figures.paint import by_rgb
+from drej_core.figures.untrained import contrast_by_depth
+from views.oversmoothing.parts import gate_slider
+from widgets.chart import chart
 from widgets.graph_view import graph_view
-from widgets.paint import by_rgb
 from widgets.player import player
 
 DEPTHS = (*range(9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
@@ -29,24 +30,19 @@ def mixing_section(graph: Graph, key: str, gate: float = 0.1, height: int = 350)
     palette = [*map(colours.class_colour, range(graph.num_classes)), colours.GREY]
     start = np.array([*map(colours.rgb, palette)])[graph.labels]
     st.markdown(_sentence(graph, start, gate))
-    drawn, traces = drawing(graph), []
-    sides = (("plain", "Plain averaging", 1.0, PLAIN), ("gated", f"Gate {gate:g}", gate, GATED))
+    drawn, left = drawing(graph), {}
+    sides = (("plain", "Plain averaging", 1.0), ("gated", f"Gate {gate:g}", gate))
     *columns, last = st.columns(3)
-    for column, (side, title, value, colour) in zip(columns, sides, strict=True):
+    for column, (side, title, value) in zip(columns, sides, strict=True):
         with column:
             st.caption(f"**{title}:** new = (own + {value:g} × neighbours' mean) ÷ {1 + value:g}")
             paint = by_rgb(mix(graph, start, value, DEPTHS)[:, drawn.nodes])
             graph_view(f"{key}-{side}", graph, drawn, paint, height=height, clock=key)
-        left = np.array([*islice(contrast(graph, start, value), DEPTHS[-1] + 1)])[[*DEPTHS]]
-        traces += [
-            line(title, DEPTHS, left, colour, "dash" if side == "plain" else "solid"),
-            cursor(DEPTHS, left, colour),
-        ]
+        left[side] = np.array([*islice(contrast(graph, start, value), DEPTHS[-1] + 1)])[[*DEPTHS]]
     with last:
         st.caption("**Contrast:** how far the colours still are from their common mixture")
-        y = percent_axis("Contrast left", range=[-0.03, 1.03])
-        x = depth_axis(DEPTHS) | {"range": [-0.1, np.log10(DEPTHS[-1]) + 0.1]}
-        chart(f"{key}-contrast", traces, x=x, y=y, height=height, clock=key)
+        figure = contrast_by_depth(DEPTHS, left["plain"], left["gated"], gate)
+        chart(f"{key}-contrast", figure, height, clock=key)
 
 
 def _sentence(graph: Graph, start: np.ndarray, gate: float) -> str:

@@ -1,7 +1,6 @@
 """Small parts that the sections of both explaining pages share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -12,12 +11,9 @@ from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from session.live import stop_or_resume, sweep_progress
 from session.visitor import current_visitor
-from widgets import colours
-from widgets.chart import Trace, axis
 from widgets.controls import bound
 from widgets.messages import plain
 
-PLAIN, GATED = colours.RED, colours.BLUE  # RM off and RM on
 _UNASKED_SWEEP_EDGES = 20_000
 
 
@@ -82,7 +78,7 @@ def sweep_status(key: str, sweep: Sweep) -> None:
             sweep_progress(sweep)
         stop_or_resume(key, sweep)
     if failed := [cell for cell in sweep.cells if cell.error]:
-        more = f" {len(failed) - 1} other settings failed too." * (len(failed) > 1)
+        more = f" {len(failed) - 1} other settings failed too." if len(failed) > 1 else ""
         st.warning(plain(f"{failed[0].config.describe()}: {failed[0].error}{more}"))
 
 
@@ -90,42 +86,3 @@ def change(values: Sequence[float] | np.ndarray) -> str:
     if len(values) == 1:
         return f"is {values[0]:.2g}"
     return f"goes from {values[0]:.2g} to {values[-1]:.2g}"
-
-
-def cursor(x: Sequence[float], y: Any, colour: str) -> Trace:
-    """A dot that moves along a line with the clock."""
-    frames = {"x": [[it] for it in x], "y": [[it] for it in y]}
-    return dots("", frames["x"][-1], frames["y"][-1], colour, 11) | {
-        "showlegend": False,
-        "hoverinfo": "skip",
-        "meta": {"frames": frames},
-    }
-
-
-def dots(name: str, x: Any, y: Any, colour: str, size: Any, **marker: Any) -> Trace:
-    style = {"color": colour, "size": size} | marker
-    return {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": style}
-
-
-def bars(name: str, x: Any, y: Any, colour: str) -> Trace:
-    return {"type": "bar", "name": name, "x": x, "y": y, "marker": {"color": colour}}
-
-
-def count_axis(title: str, first: int, last: int) -> dict[str, Any]:
-    ticks = {"dtick": 1} if last - first < 12 else {}
-    pad = max(0.5, 0.02 * (last - first))
-    return axis(title, range=[first - pad, last + pad], zeroline=False, **ticks)
-
-
-def depth_axis(depths: Sequence[int]) -> dict[str, Any]:
-    return axis("Layers", type="log", tickvals=[it for it in depths if it and not it & (it - 1)])
-
-
-def log_axis(title: str) -> dict[str, Any]:
-    return axis(title, type="log", exponentformat="power", hoverformat=".2g", minorloglabels="none")
-
-
-def blank_axes(extent: float) -> dict[str, Any]:
-    """Keywords for a chart whose two axes are fixed, equal in scale and unlabelled."""
-    blank = {"visible": False, "range": [-extent, extent]}
-    return {"x": blank, "y": blank | {"scaleanchor": "x"}}

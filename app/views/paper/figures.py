@@ -1,19 +1,15 @@
 """The paper's tables, its Figure 5, and the differences behind the verdicts."""
 
-import math
-import textwrap
-
-import numpy as np
 import streamlit as st
 
+from drej_core.figures.paper import figure_5_panel, verdict_gaps
 from drej_core.nn.catalogue import MODELS
 from drej_core.paper import plan
 from drej_core.paper.report import block_columns, markdown_table
 from drej_core.paper.results import Results
-from drej_core.paper.tables import Curve, Table, figure_5
-from drej_core.paper.verdicts import CLAIMS, Verdict, points, verdicts
-from widgets import colours
-from widgets.chart import Trace, axis, band, chart, line, percent_axis
+from drej_core.paper.tables import Table, figure_5
+from drej_core.paper.verdicts import CLAIMS, verdicts
+from widgets.chart import chart
 
 _PANELS_IN_A_ROW = 4
 
@@ -53,36 +49,16 @@ def show_figure_5(results: Results) -> None:
             help=MODELS[plan.CONTROL].sentence,
         )
     *curves, control = figure_5(results, recipe)
-    controls = [control] * with_control
-    means = [it.interval.mean for curve in curves + controls for it in curve.points.values()]
-    shared_range = [min(means, default=0) - 0.02, max(means, default=1) + 0.02]
+    if with_control:
+        curves.append(control)
     for index, model in enumerate(plan.FIGURE_5):
         if index % _PANELS_IN_A_ROW == 0:
             columns = st.columns(_PANELS_IN_A_ROW)
-        shown = [curve for curve in curves if curve.model == model] + controls
         with columns[index % _PANELS_IN_A_ROW], st.container(gap=None):
-            st.markdown(f"**{MODELS[model].label}**" + ", γ={1}" * (model == "graphdrej"))
-            chart(
-                f"figure5-{model}",
-                [trace for curve in shown for trace in _curve_traces(curve)],
-                x=axis("Layers", dtick=1),
-                y=percent_axis("Test accuracy", range=shared_range),
-                height=260,
-                uirevision=f"{recipe}{with_control}",
-            )
-
-
-def _curve_traces(curve: Curve) -> list[Trace]:
-    depths, colour = list(curve.points), colours.model_colour(curve.model)
-    mean, margin = np.reshape([it.interval for it in curve.points.values()], (-1, 2)).T
-    if curve.model == plan.CONTROL:
-        name, dash = "MLP", "dot"
-    else:
-        name, dash = ("RM on", "solid") if curve.rejection else ("RM off", "dash")
-    traces = [line(name, depths, mean, colour, dash, legendgroup=name)]
-    if np.isfinite(margin).all():
-        traces.insert(0, band(depths, mean - margin, mean + margin, colour, legendgroup=name))
-    return traces
+            rates = ", γ={1}" if "dilations" in MODELS[model].options else ""
+            st.markdown(f"**{MODELS[model].label}**{rates}")
+            panel = figure_5_panel(curves, model)
+            chart(f"figure5-{model}", panel, 260, subject=(recipe, with_control))
 
 
 def show_evidence(results: Results) -> None:
@@ -99,36 +75,4 @@ def show_evidence(results: Results) -> None:
         with column:
             st.markdown(f"**{verdict.outcome.capitalize()}** under the `{verdict.recipe}` recipe")
             if verdict.gaps:
-                _gap_chart(verdict)
-
-
-def _gap_chart(verdict: Verdict) -> None:
-    gaps = list(verdict.gaps.values())
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": [100 * gap.mean],
-            "y": ["<br>".join(textwrap.wrap(name, 30))],
-            "error_x": {"array": [100 * gap.margin] * math.isfinite(gap.margin), "width": 0},
-            "marker": {
-                "color": colours.BLUE
-                if gap.low > 0
-                else colours.RED
-                if gap.high < 0
-                else colours.GREY
-            },
-            "hovertemplate": f"{points(gap, '+')}<extra></extra>",
-        }
-        for name, gap in verdict.gaps.items()
-    ]
-    chart(
-        f"gaps-{verdict.recipe}",
-        traces,
-        x=axis("Points", zeroline=True, zerolinecolor=colours.INK, rangemode="tozero"),
-        y=axis("", range=[len(gaps) - 0.5, -0.5], dtick=1, tickfont={"size": 11}),
-        height=80 + 32 * len(gaps),
-        showlegend=False,
-        hovermode="closest",
-        uirevision=verdict.question,
-    )
+                chart(f"gaps-{verdict.recipe}", verdict_gaps(verdict), subject=question)

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from drej_core.data.splits import largest_class_share
+from drej_core.figures import colours
+from drej_core.figures.runs import Shown, accuracy_curves, gates_by_layer, loss_curves
 from drej_core.training.config import Config
 from drej_core.workers.job import Job
 from session.live import job_status
 from views.playground.pins import pin_colours
-from widgets import colours
+from widgets.chart import chart
 from widgets.messages import plain
 from widgets.player import player
-from widgets.run_charts import Shown, accuracy_chart, gates_chart, loss_chart
 
 CLOCK = "epoch"
 
@@ -27,11 +28,12 @@ def curves_panel(job: Job, pins: dict[str, Job]) -> None:
             runs.append(Shown(pin.config, list(pin.history), pin.summary, colour, name))
     left, right = st.columns(2, gap="small")
     with left:
-        accuracy_chart("accuracy", runs, largest_class_share(job.graph), 270, CLOCK)
+        baseline = largest_class_share(job.graph)
+        chart("accuracy", accuracy_curves(*runs, baseline=baseline), 270, clock=CLOCK)
     with right:
-        loss_chart("loss", runs, 270, CLOCK)
+        chart("loss", loss_curves(*runs), 270, clock=CLOCK)
     if job.config.reads("rejection"):
-        gates_chart("gates", runs, 200, CLOCK)
+        chart("gates", gates_by_layer(*runs), 200, clock=CLOCK)
     st.caption(_gates_sentence(job.config))
 
 
@@ -54,5 +56,7 @@ def _gates_sentence(config: Config) -> str:
         return "RM is off: every layer takes its neighbours' message in full."
     if config.fixed_gate is not None:
         return f"The gates are held at {config.fixed_gate:g}, so they learn nothing."
-    mean = " Here each is the mean of the nodes' own gates." * (config.model == "graphdrej-gate")
-    return f"Hop-penalty gates g: at 0 a layer rejects that ring, at 1 it hears it in full.{mean}"
+    said = "Hop-penalty gates g: at 0 a layer rejects that ring, at 1 it hears it in full."
+    if config.model == "graphdrej-gate":
+        return f"{said} Here each is the mean of the nodes' own gates."
+    return said

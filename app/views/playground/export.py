@@ -6,12 +6,12 @@ import streamlit as st
 
 from drej_core.analysis.layout import Drawing
 from drej_core.export.snippets import command_line, python_script
+from drej_core.figures.paint import Paint
 from drej_core.training.storage import encode_run
 from drej_core.workers.job import Job
 from session.visitor import Visitor
 from widgets.downloads import download
 from widgets.graph_page import graph_page
-from widgets.paint import Paint
 
 
 def export_menu(visitor: Visitor, job: Job, drawn: Drawing, paint: Paint) -> None:

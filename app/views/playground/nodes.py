@@ -8,13 +8,13 @@ import streamlit as st
 from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
 from drej_core.analysis.layout import Drawing, drawing, hub
 from drej_core.data.graph import Graph
+from drej_core.figures import colours
+from drej_core.figures.paint import Paint, Swatch, by_class, by_field, by_value, class_swatches
 from drej_core.workers.job import Job
 from session.visitor import Visitor
 from views.playground.curves import CLOCK
-from widgets import colours
 from widgets.controls import bound, node_box
 from widgets.graph_view import graph_view
-from widgets.paint import Paint, Swatch, by_class, by_field, by_value, class_swatches
 from widgets.player import player
 
 _LAYER_CLOCK = "field-layer"
@@ -23,10 +23,10 @@ _LAYER_CLOCK = "field-layer"
 def colour_choice(visitor: Visitor) -> str:
     config = visitor.config
     modes = ["Class", "Prediction", "Error", "Field"]
-    if config.model == "highway" or (
+    if (config.model == "highway" and config.layers > 1) or (
         config.model == "graphdrej-gate" and config.reads("gate_rate")
     ):
-        modes += ["Gate"] * (config.layers > 1 or config.model != "highway")
+        modes.append("Gate")
     if config.model == "jk" and config.readout != "concat":
         modes.append("Layer")
     if (
@@ -96,7 +96,8 @@ def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
         return np.where(labels[places] < 0, 2, labels[places] != classes)
 
     swatches = [Swatch(colours.SKY, "right", 0.8), Swatch(colours.RED, "wrong", 1.2)]
-    swatches += [Swatch(colours.FAINT, "no label", 0.7)] * bool((labels < 0).any())
+    if (labels < 0).any():
+        swatches.append(Swatch(colours.FAINT, "no label", 0.7))
     outcomes = [(places, outcome(places, classes)) for places, classes in changes]
     return Paint(swatches, outcome(slice(None), 0), changes=outcomes)
 

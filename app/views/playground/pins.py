@@ -4,10 +4,10 @@ import streamlit as st
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
+from drej_core.figures import colours
 from drej_core.training.config import Config
 from drej_core.workers.job import Job
 from session.visitor import MOST_PINS, Visitor
-from widgets import colours
 from widgets.messages import plain
 
 _NAMES = "ABCDE"

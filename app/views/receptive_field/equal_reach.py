@@ -7,21 +7,17 @@ from drej_core.analysis.field import field_by_layer, hops_from
 from drej_core.analysis.path_weights import path_weights
 from drej_core.analysis.walks import by_distance, mean_distance, source_weights
 from drej_core.data.graph import Graph, counted
+from drej_core.figures.untrained import weight_by_distance
 from drej_core.settings import as_text
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from session.live import live
 from views.oversmoothing.parts import (
-    GATED,
-    bars,
-    count_axis,
-    dots,
     gate_slider,
     started_sweep,
     sweep_status,
 )
-from widgets import colours
-from widgets.chart import chart, percent_axis
+from widgets.chart import chart
 
 REACH = 6
 SHAPES = ((6, (1,)), (3, (1, 2)), (2, (1, 2, 3)))
@@ -44,17 +40,12 @@ def equal_reach_section(graph: Graph, base: Config, node: int, key: str) -> None
         f"All three can see {REACH} hops, but compare where the weight lies before training: from "
         f"left to right **the node keeps {own} for itself**, and the mean distance is {means}."
     )
-    y = percent_axis("Share of the weight", range=[0, 1.08 * max(map(max, here + chain))])
+    highest = max(map(max, here + chain))
     for column, config, shares, along in zip(st.columns(3), configs, here, chain, strict=True):
         with column:
             size = int((field_by_layer(graph, node, config) >= 0).sum())
             st.caption(f"**{_name(config)}:** a field of {counted(size, 'node')}")
-            traces = [
-                bars("around this node", np.arange(len(shares)), shares, GATED),
-                dots("on a chain (Eq. 8)", np.arange(REACH + 1), along, colours.ORANGE, 9),
-            ]
-            x = count_axis("Distance", 0, REACH)
-            chart(f"{key}-{config.layers}", traces, x=x, y=y, height=280)
+            chart(f"{key}-{config.layers}", weight_by_distance(shares, along, highest), 280)
     if sweep := started_sweep(key, graph, configs, _SEEDS):
         live(lambda: _results(key, sweep), [sweep])
 

@@ -14,15 +14,15 @@ from drej_core.analysis.walks import (
     stationary_distribution,
 )
 from drej_core.data.graph import Graph, counted
+from drej_core.figures import colours
+from drej_core.figures.paint import Paint, Swatch
+from drej_core.figures.surroundings import influence_by_distance
 from drej_core.training.config import Config
 from session.live import finished
 from session.visitor import current_visitor
 from views.oversmoothing.measured import influence_on
-from views.oversmoothing.parts import count_axis
-from widgets import colours
-from widgets.chart import chart, line, percent_axis
+from widgets.chart import chart
 from widgets.graph_view import graph_view
-from widgets.paint import Paint, Swatch
 
 _STEPS = (0.0001, 0.001, 0.01, 0.03, 0.1)
 
@@ -54,23 +54,13 @@ def influence_section(
             paint = _by_share(scores[drawn.nodes] / (scores.sum() or 1))
             view = f"{key}-{name.split()[-1].lower()}"
             graph_view(view, graph, drawn, paint, height=height, marked=[node], on_click=on_click)
+            note = " It is estimated from a sample of the state's dimensions." if sampled else ""
             st.caption(
                 f"**{name}:** the influence comes from {counted((scores > 0).sum(), 'node')}"
-                f", and overlaps the endless walk's by {shared_weight(scores, limit):.0%}."
-                + " It is estimated from a sample of the state's dimensions."
-                * sampled
+                f", and overlaps the endless walk's by {shared_weight(scores, limit):.0%}.{note}"
             )
     with last:
-        colour = colours.model_colour(config.model)
-        traces = [
-            line(name, np.arange(len(shares)), shares, colour, dash, mode="lines+markers")
-            for (name, shares), dash in zip(spread.items(), ("solid", "dash"), strict=False)
-        ]
-        traces.append(line("endless random walk", np.arange(len(walk)), walk, colours.GREY, "dot"))
-        farthest = max(np.flatnonzero(it > 1e-3).max(initial=1) for it in (*spread.values(), walk))
-        x = count_axis("Distance", 0, int(farthest))
-        y = percent_axis("Share of the influence", rangemode="tozero")
-        chart(f"{key}-distance", traces, x=x, y=y, height=height)
+        chart(f"{key}-distance", influence_by_distance(spread, walk, config.model), height)
         st.caption(
             "The dotted line is the walk's stationary distribution, which is the same from every "
             "start in a component: a network that nears it has lost sight of the node. "

@@ -11,14 +11,15 @@ from drej_core.analysis.picks import partner
 from drej_core.analysis.reach import field_overlap, reached
 from drej_core.analysis.walks import weight_overlap
 from drej_core.data.graph import Graph, counted
+from drej_core.figures import colours
+from drej_core.figures.paint import Paint, Swatch
+from drej_core.figures.untrained import overlap_by_depth
 from drej_core.training.config import Config
-from views.oversmoothing.parts import GATED, PLAIN, count_axis, cursor, gate_slider
-from widgets import colours
-from widgets.chart import chart, line, percent_axis
+from views.oversmoothing.parts import gate_slider
+from widgets.chart import chart
 from widgets.controls import bound
 from widgets.graph_view import graph_view
 from widgets.messages import plain
-from widgets.paint import Paint, Swatch
 from widgets.player import player
 
 
@@ -64,21 +65,7 @@ def overlap_section(
         )
         st.caption("Which of the two marked nodes each node can reach. A click moves the second.")
     with right:
-        depths = list(range(layers + 1))
-        series = (
-            ("nodes in both fields", sets, colours.GREEN),
-            ("shared weight, RM off", off, PLAIN),
-            (f"shared weight, gate {gate:g}", on, GATED),
-        )
-        traces = [
-            line(name, depths, values, colour, "dash" if values is off else "solid")
-            for name, values, colour in series
-        ]
-        traces += [cursor(depths, values, colour) for _, values, colour in series]
-        y = percent_axis("Overlap", range=[-0.03, 1.03])
-        chart(
-            f"{key}-chart", traces, x=count_axis("Layers", 0, layers), y=y, height=height, clock=key
-        )
+        chart(f"{key}-chart", overlap_by_depth(sets, off, on, gate), height, clock=key)
         st.caption(
             "With nothing trained, a node's state is a weighted mean over its field. "
             "When two nodes share all their weight, their states are equal."

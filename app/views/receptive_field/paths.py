@@ -8,18 +8,16 @@ import streamlit as st
 from drej_core.analysis.path_weights import path_weights
 from drej_core.analysis.walks import mean_distance
 from drej_core.data.graph import Graph
+from drej_core.figures.untrained import weights_along_chain
 from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import Config
 from session.live import finished
 from session.visitor import current_visitor
-from views.oversmoothing.parts import GATED, PLAIN, bars, count_axis, dots
-from widgets import colours
-from widgets.chart import axis, chart, line
+from widgets.chart import chart
 from widgets.controls import bound
 
 _MOST_SLIDERS = 12
 _MOST_TERMS = 7
-_MOST_DRAWN_NODES = 25
 
 
 def paths_section(config: Config, key: str, graph: Graph | None = None, height: int = 380) -> None:
@@ -48,7 +46,7 @@ def paths_section(config: Config, key: str, graph: Graph | None = None, height: 
     weights, plain = (path_weights(it, rates, scaled) for it in (gates, np.ones_like(gates)))
     with picture:
         st.markdown(_sentence(weights, plain))
-        _weights_chart(f"{key}-weights", weights, plain, height)
+        chart(f"{key}-weights", weights_along_chain(weights, plain), height)
         st.latex(_equation(config.layers, weights))
 
 
@@ -74,7 +72,7 @@ def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
         for place, column in enumerate(st.columns(len(rates))):
             part = gates[layers, place]
             column.slider(
-                name + f", γ={rates[place]}" * (rates != (1,)),
+                name if rates == (1,) else f"{name}, γ={rates[place]}",
                 0.0,
                 1.0,
                 step=0.01,
@@ -85,46 +83,25 @@ def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
 def _sentence(weights: np.ndarray, plain: np.ndarray) -> str:
     farthest, heaviest = len(weights) - 1, int(weights.argmax())
     most = "the node itself" if heaviest == 0 else f"the node {heaviest} back"
-    gaps = np.flatnonzero(plain == 0)
-    return (
+    said = (
         f"Drag a gate and watch the far end: every path multiplies the gates on its way, so the "
         f"node {farthest} back weighs **{weights[-1]:.3g}**, against {plain[-1]:.3g} with RM off. "
         f"The most weight is on {most}, and the mean distance is **{mean_distance(weights):.1f}**, "
         f"against {mean_distance(plain):.1f}."
-        + f" No path at all has length {', '.join(map(str, gaps[:4]))}" * bool(len(gaps))
-        + ("…" if len(gaps) > 4 else "." * bool(len(gaps)))
     )
-
-
-def _weights_chart(key: str, weights: np.ndarray, plain: np.ndarray, height: int) -> None:
-    back = np.arange(len(weights))
-    traces = [
-        bars("with these gates", back, weights, GATED),
-        dots("RM off: all gates 1", back[plain > 0], plain[plain > 0], PLAIN, 9, symbol="diamond"),
-    ]
-    drawn = len(back) <= _MOST_DRAWN_NODES
-    if drawn:
-        below = {"yaxis": "y2", "showlegend": False, "hoverinfo": "skip"}
-        sizes = 4 + 26 * np.sqrt(weights / weights.max())
-        arrows = dots("", back[1:] - 0.5, 0 * back[1:], colours.GREY, 9, symbol="triangle-left")
-        nodes = dots("", back, 0 * back, GATED, sizes, opacity=1)
-        traces += [it | below for it in (line("", back, 0 * back, colours.GREY), arrows, nodes)]
-    chart(
-        key,
-        traces,
-        x=count_axis("Steps back along the chain", 0, len(back) - 1)
-        | {"anchor": "y2" if drawn else "y", "showgrid": False},
-        y=axis("Weight", domain=[0.16 * drawn, 1], rangemode="tozero", hoverformat=".3g"),
-        height=height,
-        yaxis2={"domain": [0, 0.14], "visible": False, "range": [-1, 1], "fixedrange": True},
-    )
+    gaps = np.flatnonzero(plain == 0)
+    if not len(gaps):
+        return said
+    end = "…" if len(gaps) > 4 else "."
+    return f"{said} No path at all has length {', '.join(map(str, gaps[:4]))}{end}"
 
 
 def _equation(layers: int, weights: np.ndarray) -> str:
     def term(back: int) -> str:
         digits, _, power = f"{weights[back]:.3g}".partition("e")
         number = digits + (rf" \cdot 10^{{{int(power)}}}" if power else "")
-        return rf"{number}\,x_{{v{f'-{back}' * bool(back)}}}"
+        node = f"v-{back}" if back else "v"
+        return rf"{number}\,x_{{{node}}}"
 
     backs = np.flatnonzero(weights).tolist()
     terms = [*map(term, backs)]

@@ -11,18 +11,15 @@ from drej_core.analysis.layout import drawing
 from drej_core.analysis.picks import class_mix
 from drej_core.analysis.reach import holes, reached
 from drej_core.data.graph import Graph, counted
+from drej_core.figures.paint import HOLE, Paint, by_field
+from drej_core.figures.surroundings import classes_by_distance, field_on_circles
 from drej_core.settings import as_text
 from drej_core.training.config import Config
-from views.oversmoothing.parts import bars, blank_axes, dots
-from widgets import colours
-from widgets.chart import Trace, axis, chart, percent_axis
+from widgets.chart import chart
 from widgets.graph_view import graph_view
-from widgets.messages import chart_text
-from widgets.paint import Paint, Swatch, by_class, by_field
 from widgets.player import player
 
 _MOST_CIRCLES = 10
-_HOLE = Swatch(colours.GREY, "hole", 1.05)
 
 
 def rings_section(
@@ -47,8 +44,10 @@ def rings_section(
 
     def painted(nodes: np.ndarray) -> Paint:
         paint = by_field(hops[nodes], field[nodes], layers)
+        if not skipped.any():
+            return paint
         index = np.where(skipped[:, nodes], len(paint.swatches), paint.index)
-        return Paint([*paint.swatches, *[_HOLE] * bool(skipped.any())], index)
+        return Paint([*paint.swatches, HOLE], index)
 
     radius = int(min(hops[heard[-1]].max() + 1, hops.max(), _MOST_CIRCLES))
     in_place, around, mix = st.columns([5, 4, 4])
@@ -109,38 +108,13 @@ def _circles(
     on_click: Callable[[int], None] | None,
     height: int,
 ) -> None:
-    nodes, positions, hidden = placed
-    traces: list[Trace] = []
-    for number in np.unique(paint.index):
-        swatch, shown = paint.swatches[number], paint.index == number
-        ever = shown.any(axis=0)
-        x, y = positions[ever].round(3).T
-        frames = np.where(shown[:, ever], x, np.nan)  # a place with no x is not drawn
-        size = (9 if len(nodes) < 100 else 5) * swatch.size
-        symbol = "circle-open" if swatch is _HOLE else "circle"
-        ids = [chart_text(f"Node {graph.node_ids[it]}") for it in nodes[ever]]
-        traces.append(
-            dots("", frames[-1], y, swatch.colour, size, symbol=symbol)
-            | {"customdata": nodes[ever], "text": ids, "hoverinfo": "text"}
-            | {"meta": {"frames": {"x": frames}}}
-        )
-    outline = {"type": "circle", "layer": "below", "line": {"color": colours.FAINT, "width": 1}}
-    chart(
-        f"{key}-circles",
-        traces,
-        **blank_axes(radius + 0.3),
-        height=height,
-        clock=key,
-        on_click=on_click,
-        showlegend=False,
-        shapes=[outline | {"x0": -r, "y0": -r, "x1": r, "y1": r} for r in range(1, radius + 1)],
-    )
-    st.caption(
-        "The same nodes, on one circle for each distance"
-        + ", with the holes hollow" * (_HOLE in paint.swatches)
-        + "."
-        + f" Crowded circles leave out {counted(hidden, 'node')}." * bool(hidden)
-    )
+    figure = field_on_circles(graph, placed, paint, radius)
+    chart(f"{key}-circles", figure, height, clock=key, on_click=on_click)
+    hollow = ", with the holes hollow" if HOLE in paint.swatches else ""
+    said = f"The same nodes, on one circle for each distance{hollow}."
+    if placed.hidden:
+        said += f" Crowded circles leave out {counted(placed.hidden, 'node')}."
+    st.caption(said)
 
 
 def _class_mix(graph: Graph, node: int, rings: Sequence[np.ndarray], key: str, height: int) -> None:
@@ -148,27 +122,10 @@ def _class_mix(graph: Graph, node: int, rings: Sequence[np.ndarray], key: str, h
         st.caption("No other node is connected to this one.")
         return
     counts = np.array([class_mix(graph, ring) for ring in rings])
-    shares, distances = counts / counts.sum(axis=1, keepdims=True), np.arange(1, len(rings) + 1)
-    swatches = by_class(graph, graph.labels).swatches
-    traces = [
-        bars(chart_text(swatch.meaning), distances, shares[:, number], swatch.colour)
-        for number, swatch in enumerate(swatches)
-        if counts[:, number].any()
-    ]
-    ticks = [f"{d}<br>({len(ring):,})" for d, ring in zip(distances, rings, strict=True)]
-    x = axis("Distance (nodes in the ring)", tickvals=distances, ticktext=ticks, tickangle=0)
-    y = percent_axis("Classes in the ring", range=[0, 1])
-    chart(
-        f"{key}-classes",
-        traces,
-        x=x,
-        y=y,
-        height=height,
-        barmode="stack",
-        showlegend=len(traces) <= 12,
-    )
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    chart(f"{key}-classes", classes_by_distance(graph, counts), height)
     if (own := graph.labels[node]) < 0:
         st.caption("The classes in each ring. The node itself has no label.")
     else:
-        far = f" and {shares[-1, own]:.0%} of ring {len(rings)}" * (len(rings) > 1)
+        far = f" and {shares[-1, own]:.0%} of ring {len(rings)}" if len(rings) > 1 else ""
         st.caption(f"The node's own class makes up {shares[0, own]:.0%} of ring 1{far}.")

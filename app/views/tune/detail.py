@@ -5,15 +5,16 @@ import streamlit as st
 from drej_core.analysis.comparison import Outcome, wins_and_losses
 from drej_core.analysis.layout import drawing
 from drej_core.data.splits import largest_class_share
+from drej_core.figures import colours
+from drej_core.figures.paint import Paint, Swatch
+from drej_core.figures.runs import Shown, accuracy_curves, gates_by_layer
 from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.sweep import Sweep
 from session.visitor import Visitor
-from widgets import colours
+from widgets.chart import chart
 from widgets.controls import bound
 from widgets.graph_view import graph_view
 from widgets.messages import plain
-from widgets.paint import Paint, Swatch
-from widgets.run_charts import Shown, accuracy_chart, gates_chart
 
 
 def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) -> None:
@@ -44,10 +45,11 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
         runs.append(Shown(other.config, other.history, other, colours.RED, "the other"))
     curves, gates, nodes = st.columns(3)
     with curves:
-        accuracy_chart("cell-accuracy", runs, largest_class_share(graph), 340, tell_test=False)
+        baseline = largest_class_share(graph)
+        chart("cell-accuracy", accuracy_curves(*runs, baseline=baseline, tell_test=False), 340)
         st.caption(f"The curves, gates and nodes are those of seed {run.config.seed}.")
     with gates:
-        gates_chart("cell-gates", runs[:1], 340)
+        chart("cell-gates", gates_by_layer(run), 340)
         st.caption(
             "A γ whose gates close is one to drop." if run.config.rejection else "RM is off."
         )

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from drej_core.analysis.distances import distance_profile
+from drej_core.figures.tuning import accuracy_for_cost, gamma_map
 from session.live import live, stop_or_resume, sweep_progress
 from session.visitor import current_visitor
 from views.tune.detail import detail_panel
-from views.tune.heat_map import cost_chart, heat_map, verdict_text
 from views.tune.plan import plan_controls
 from views.tune.profile import profile_panel
+from views.tune.verdict import verdict_text
+from widgets.chart import chart
 from widgets.controls import scene_bar
 from widgets.downloads import download
 
@@ -47,7 +49,7 @@ def results() -> None:
             stop_or_resume("tune", sweep)
             if sweep.done:
                 download("Table", "sweep.csv", table)
-        heat_map(sweep, verdict, choose)
+        chart("map", gamma_map(sweep, verdict), on_click=choose)
         verdict_text(sweep, verdict)
         st.caption(
             "Validation accuracy in %, on shared splits and seeds. Click a cell to look inside."
@@ -58,7 +60,7 @@ def results() -> None:
         cell = sweep.cell(clicked) if clicked in configs else verdict.recommended
         detail_panel(visitor, sweep, cell, verdict.winner)
         st.markdown("**What a rate costs:** the best buys are at the top left.")
-        cost_chart(sweep, choose)
+        chart("cost", accuracy_for_cost(sweep), 260, on_click=choose)
 
 
 live(results, [sweep], every=0.7)

@@ -9,10 +9,10 @@ import streamlit as st
 from drej_core.analysis.distances import Distance, subsets, suggested_sets
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
+from drej_core.figures.names import set_name
 from drej_core.sweeps.cells import grid
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
-from views.tune.profile import set_name
 from widgets.controls import bound
 
 _QUICK_MEGABYTES = 75

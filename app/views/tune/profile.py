@@ -5,28 +5,9 @@ import math
 import streamlit as st
 
 from drej_core.analysis.distances import Distance, suggested_sets
-from drej_core.settings import as_text
-from widgets import colours
-from widgets.chart import axis, chart, level, percent_axis
-
-
-def set_name(rates: tuple[int, ...]) -> str:
-    return f"{{{as_text(rates)}}}"
-
-
-def agreement_chart(key: str, profile: list[Distance], height: int) -> None:
-    bars = {
-        "type": "bar",
-        "name": "same label",
-        "showlegend": False,
-        "x": [it.distance for it in profile],
-        "y": [it.agreement for it in profile],
-        "marker": {"color": [colours.ring_colour(it.distance) for it in profile]},
-        "error_y": {"array": [it.margin for it in profile], "color": colours.INK, "thickness": 1},
-    }
-    chance = level("by chance", [0.5, len(profile) + 0.5], profile[0].chance)
-    y = percent_axis("Same label", range=[0, 1.03])
-    chart(key, [bars, chance], x=axis("Distance γ", dtick=1), y=y, height=height)
+from drej_core.figures.names import set_name
+from drej_core.figures.tuning import label_agreement
+from widgets.chart import chart
 
 
 def profile_panel(profile: list[Distance]) -> None:
@@ -35,10 +16,12 @@ def profile_panel(profile: list[Distance]) -> None:
         help="How often two training nodes at that distance share a label, with a 95% margin. "
         "Validation and test labels are not read.",
     )
-    agreement_chart("agreement", profile, 230)
+    chart("agreement", label_agreement(profile), 230)
     rows = ["| γ | Ring size | Empty | Time | Memory |", "|--:|--:|--:|--:|--:|"]
     for it in profile:
-        size = f"{'≈ ' * it.estimated}{it.ring_size:,.{int(it.ring_size < 100)}f}"
+        size = f"{it.ring_size:,.1f}" if it.ring_size < 100 else f"{it.ring_size:,.0f}"
+        if it.estimated:
+            size = f"≈ {size}"
         memory = f"{math.ceil(it.megabytes):,} MB" if it.within_budget else "too large"
         rows.append(
             f"| {it.distance} | {size} | {it.empty_share:.0%} "

@@ -4,9 +4,9 @@ import streamlit as st
 
 from drej_core.analysis.layout import drawing
 from drej_core.data.graph import Graph
+from drej_core.figures.paint import by_class
 from widgets.graph_view import graph_view
 from widgets.messages import plain
-from widgets.paint import by_class
 
 _CLASSES_LISTED = 30
 
@@ -21,7 +21,7 @@ def report(graph: Graph, heading: str) -> None:
         for name, size in zip(graph.class_names, graph.class_sizes, strict=True)
     ]
     if sizes:
-        more = ", …" * (len(sizes) > _CLASSES_LISTED)
+        more = ", …" if len(sizes) > _CLASSES_LISTED else ""
         st.caption(plain(f"Classes: {', '.join(sizes[:_CLASSES_LISTED])}{more}"))
     if graph.notes:
         st.info("\n".join(f"- {plain(note)}" for note in graph.notes))

@@ -2,8 +2,6 @@
 
 import { element, library, lifecycle, theme } from "./shared.js";
 
-const GRID = "rgba(140,140,140,0.18)";
-
 function atFrame(trace, { frame, ended }) {
   const { reveal, frames, at_end: atEnd } = trace.meta ?? {};
   const shown = { ...trace, meta: undefined };
@@ -20,18 +18,15 @@ function atFrame(trace, { frame, ended }) {
   return shown;
 }
 
-function themedLayout(data, { ink, paper, font, scale }) {
-  const axis = { gridcolor: GRID, zerolinecolor: GRID, automargin: true, title: { standoff: 6 } };
-  const defaults = {
+function themedLayout({ layout, height }, { ink, paper, font, scale }) {
+  return {
+    ...layout,
+    height,
     font: { color: ink, family: font, size: 13 * scale },
     paper_bgcolor: paper,
     plot_bgcolor: paper,
     margin: { l: 10, r: 10, t: 10, b: 10 },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
-    xaxis: axis,
-    yaxis: axis,
   };
-  return { template: { layout: defaults }, height: data.height, ...data.layout };
 }
 
 function createChart(parent, click) {
@@ -47,7 +42,8 @@ function createChart(parent, click) {
 
   function update(fresh) {
     const look = theme(root);
-    data = JSON.parse(JSON.stringify(fresh), (_, value) => (value === "@ink" ? look.ink : value));
+    const inked = (name, value) => (value === fresh.ink && /color$/.test(name) ? look.ink : value);
+    data = JSON.parse(JSON.stringify(fresh), inked);
     for (const { line, marker } of data.traces) {
       if (line?.width) line.width *= look.scale ** 2;
       if (typeof marker?.size === "number") marker.size *= look.scale;

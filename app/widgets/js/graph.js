@@ -23,7 +23,7 @@ function createGraph(parent, click) {
   let data, look, shown, fitted, edgePath, edgeView, zoomed, size;
 
   const at = (node) => [data.positions[2 * node], -data.positions[2 * node + 1]];
-  const colour = (swatch) => (swatch.colour === "@ink" ? look.ink : swatch.colour);
+  const colour = (swatch) => (swatch.colour === data.ink ? look.ink : swatch.colour);
 
   function fit() {
     const [xs, ys] = [0, 1].map((axis) => data.ids.map((_, node) => at(node)[axis]));

@@ -9,7 +9,8 @@ from drej_core.nn.catalogue import MODELS
 # Okabe and Ito's colour-blind-safe set, with the yellow darkened to show on white.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
 SKY, RED, YELLOW, GREY = "#56B4E9", "#D55E00", "#C9BC1F", "#8C8C8C"
-INK = "@ink"  # the theme's text colour, which the browser fills in
+RM_ON, RM_OFF = BLUE, RED
+INK = "#222222"  # the app replaces it with its theme's text colour
 FAINT = "rgba(140,140,140,0.3)"
 
 # Past seven, Paul Tol's muted and light sets.
@@ -28,7 +29,6 @@ SEQUENTIAL = (
 )
 
 _FIRST_MODELS = ["graphdrej", "gcn", "resgcn", "jk", "graphdrej-gate", "pairnorm", "highway"]
-_MODEL_ORDER = _FIRST_MODELS + [name for name in MODELS if name not in (*_FIRST_MODELS, "mlp")]
 
 
 def class_colour(number: int) -> str:
@@ -41,7 +41,17 @@ def ring_colour(distance: int) -> str:
 
 
 def model_colour(model: str) -> str:
-    return GREY if model == "mlp" else class_colour(_MODEL_ORDER.index(model))
+    """Grey for a control. A model that is added to the catalogue takes the next colour."""
+    if not MODELS[model].passes_messages:
+        return GREY
+    later = [name for name in MODELS if name not in _FIRST_MODELS and MODELS[name].passes_messages]
+    return class_colour([*_FIRST_MODELS, *later].index(model))
+
+
+def apart(wanted: Sequence[str]) -> list[str]:
+    """The wanted colours, with each repeat replaced by one that nobody has, while any is left."""
+    spare = (colour for colour in CATEGORIES if colour not in wanted)
+    return [next(spare, it) if it in wanted[:place] else it for place, it in enumerate(wanted)]
 
 
 def rgb(colour: str) -> np.ndarray:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from drej_core.data.graph import Graph
-from widgets import colours
+from drej_core.figures import colours
 
+MOST_IN_A_LEGEND = 12
 _SHADES = 32
+_FARTHEST_COLOURED = 8
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,9 @@ class Swatch:
     colour: str
     meaning: str = ""  # for tooltips
     size: float = 1.0  # larger ones are drawn on top
+
+
+HOLE = Swatch(colours.GREY, "hole", 1.05)
 
 
 @dataclass(frozen=True)
@@ -67,10 +72,10 @@ def by_rgb(channels: np.ndarray) -> Paint:
 
 def by_field(hops: np.ndarray, first_layer: np.ndarray, layers: Sequence[int]) -> Paint:
     """A frame for each of `layers`: the nodes that have reached the chosen one, by distance."""
-    farthest = min(int(hops[first_layer >= 0].max(initial=0)), 8)
+    farthest = min(int(hops[first_layer >= 0].max(initial=0)), _FARTHEST_COLOURED)
     swatches = [Swatch(colours.FAINT, "out of reach", 0.7), Swatch(colours.INK, size=1.5)]
     for hop in range(1, farthest + 1):
-        meaning = f"distance {hop}{'+' * (hop == 8)}"
+        meaning = f"distance {hop}+" if hop == _FARTHEST_COLOURED else f"distance {hop}"
         swatches.append(Swatch(colours.ring_colour(hop), meaning, 1.5 - 0.06 * hop))
     reached = (first_layer >= 0) & (first_layer <= np.array(layers)[:, None])
     return Paint(swatches, np.where(reached, np.minimum(hops, farthest) + 1, 0))

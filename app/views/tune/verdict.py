@@ -1,0 +1,33 @@
+"""The verdict on the map of γ set × depth, in words."""
+
+import streamlit as st
+
+from drej_core.data.graph import counted
+from drej_core.figures.tuning import cell_name
+from drej_core.sweeps.cells import Verdict
+from drej_core.sweeps.sweep import Sweep
+from widgets.messages import plain
+
+
+def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
+    if verdict is None or len(verdict.winner.runs) < 2:
+        failed = next((cell.error for cell in sweep.cells if cell.error), None)
+        if sweep.done and failed and verdict is None:
+            st.error(plain(f"Every cell failed. {failed}"))
+        else:
+            st.info("Every cell gets one seed first. No difference counts before the second.")
+        return
+    winner, choice, others = verdict.winner, verdict.recommended, len(verdict.close) - 1
+    so_far = "" if sweep.done and not sweep.cancelled else "So far: "
+    if others:
+        standing = f"leads on validation, too narrowly to beat {counted(others, 'cell')} (≈)"
+        advice = (
+            f"Of those tried on as many seeds, **✓ {cell_name(choice)}** is the cheapest to train"
+        )
+    else:
+        standing = "is clearly the best on validation" if verdict.clear else "is the only cell"
+        advice = "**✓** Take it"
+    # Test accuracy waits for the end, so that it cannot steer when the user stops.
+    if sweep.done:
+        advice += f": its test accuracy is {choice.test_accuracy:.1%} over {len(choice.runs)} seeds"
+    st.success(f"{so_far}**★ {cell_name(winner)}** {standing}. {advice}.")

@@ -1,0 +1,86 @@
+"""What changes with a network's depth: its accuracy, and its gates."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from drej_core.data.splits import largest_class_share
+from drej_core.figures import colours
+from drej_core.figures.names import names_apart
+from drej_core.figures.parts import Trace, axis, band, depth_axis, figure, level, line, percent_axis
+from drej_core.sweeps.sweep import Sweep
+from drej_core.training.config import Config
+
+Accuracies = Mapping[Config, Sequence[float]]  # one for each seed that has finished
+Gates = Mapping[Config, Sequence[np.ndarray]]  # layers × γ, for each seed that has finished
+
+
+class DepthLine(NamedTuple):
+    """The configs that differ only in depth."""
+
+    name: str
+    kind: Config  # at one layer
+    points: dict[int, Sequence[float]]  # by ascending depth, for those with a result
+
+
+def depth_lines(accuracies: Accuracies) -> list[DepthLine]:
+    kinds: dict[Config, dict[int, Sequence[float]]] = {}
+    for config in sorted(accuracies, key=lambda config: config.layers):
+        points = kinds.setdefault(config.but(layers=1), {})
+        if len(accuracies[config]):
+            points[config.layers] = accuracies[config]
+    return [*map(DepthLine, names_apart([*kinds]), kinds, kinds.values())]
+
+
+def accuracies_of(sweep: Sweep) -> Accuracies:
+    return {cell.config: [run.test_accuracy for run in cell.runs] for cell in sweep.cells}
+
+
+def accuracy_by_depth(results: Sweep | Accuracies, baseline: float | None = None) -> Figure:
+    """Mean test accuracy, in a band that spans the seeds. RM off is RM on's line, dashed."""
+    if isinstance(results, Sweep):
+        baseline = largest_class_share(results.graph) if baseline is None else baseline
+        results = accuracies_of(results)
+    depths, lines = sorted({config.layers for config in results}), depth_lines(results)
+    # A line shares its colour only with its twin that has RM the other way.
+    twins = list(dict.fromkeys(it.kind.but(rejection=True) for it in lines))
+    shades = colours.apart([colours.model_colour(twin.model) for twin in twins])
+    traces: list[Trace] = []
+    for name, kind, points in lines:
+        colour = shades[twins.index(kind.but(rejection=True))]
+        dash = "dash" if kind.reads("rejection") and not kind.rejection else "solid"
+        traces += _mean_in_band(name, points, colour, dash)
+    if baseline is not None:
+        traces.append(level("largest class", (depths[0], depths[-1]), baseline))
+    y = percent_axis("Test accuracy", range=[0, 1.03])
+    return figure(traces, depth_axis(depths), y, showlegend=True)
+
+
+def gates_by_depth(gates: Gates, title: str, measure: Callable[[np.ndarray], float]) -> Figure:
+    """One number for each network's gates, learned and before training."""
+    configs = sorted(gates, key=lambda config: config.layers)
+    depths = [config.layers for config in configs]
+    learned = {it.layers: [*map(measure, gates[it])] for it in configs if len(gates[it])}
+    start = [measure(starting_gates(config)) for config in configs]
+    traces = [
+        *_mean_in_band("learned", learned, colours.RM_ON),
+        line("before training", depths, start, colours.GREY, "dash", width=1.2),
+    ]
+    return figure(traces, depth_axis(depths), axis(title, rangemode="tozero", hoverformat=".2f"))
+
+
+def starting_gates(config: Config) -> np.ndarray:
+    return np.full((config.layers, 1), config.gate_start)
+
+
+def _mean_in_band(
+    name: str, points: Mapping[int, Sequence[float]], colour: str, dash: str = "solid"
+) -> list[Trace]:
+    depths = list(points)
+    low, mean, high = ([take(it) for it in points.values()] for take in (min, np.mean, max))
+    return [
+        band(depths, low, high, colour, legendgroup=name),
+        line(name, depths, mean, colour, dash, mode="lines+markers", legendgroup=name),
+    ]

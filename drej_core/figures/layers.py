@@ -1,0 +1,122 @@
+"""Inside trained networks, layer by layer."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from drej_core.analysis.diagnosis import SHALLOW_LAYERS, Curves
+from drej_core.analysis.profile import Profile
+from drej_core.data.graph import Graph
+from drej_core.errors import InputError
+from drej_core.figures import colours
+from drej_core.figures.paint import MOST_IN_A_LEGEND, by_class
+from drej_core.figures.parts import (
+    Axis,
+    Trace,
+    as_typed,
+    axis,
+    blank_axes,
+    count_axis,
+    cursor,
+    dots,
+    figure,
+    level,
+    line,
+    log_axis,
+    percent_axis,
+)
+
+MEASURES = ("energy", "mad", "rank", "gradient", "activation", "dead")
+_CONTROLS = {
+    "own": ("this network", colours.BLUE),
+    "mlp": ("MLP", colours.GREY),
+    "shallow": (f"{SHALLOW_LAYERS} layers", colours.GREEN),
+}
+
+
+def measures_by_layer(
+    profiles: Profile | Mapping[str, Profile], measure: str = "energy", cursors: bool = False
+) -> Figure:
+    """One of MEASURES, in one network or in several by name. `cursors` are for a player."""
+    if measure not in MEASURES:
+        raise InputError(f"There is no measure “{measure}”. Choose from {', '.join(MEASURES)}.")
+    named = {"": profiles} if isinstance(profiles, Profile) else profiles
+    traces: list[Trace] = []
+    drawn: list[float] = []
+    for network, (name, profile) in enumerate(named.items()):
+        series = _series(profile, measure)
+        for place, (label, values) in enumerate(series.items()):
+            layers = np.arange(1, len(values) + 1)
+            colour = colours.class_colour(network if name else place)
+            dash = "dot" if name and place else "solid"
+            if name:
+                label = as_typed(f"{name}: {label}" if len(series) > 1 else name)
+            traces.append(line(label, layers, values, colour, dash))
+            if cursors:
+                traces.append(cursor(layers, values, colour))
+            drawn.extend(values)
+    x = count_axis("Layer", 1, max(len(profile.energy) for profile in named.values()))
+    needs_legend = measure in ("mad", "rank") or not isinstance(profiles, Profile)
+    return figure(traces, x, _measure_axis(measure, drawn), showlegend=needs_legend)
+
+
+def state_cloud(graph: Graph, profile: Profile) -> Figure:
+    """The last layer's states in 2-D, by class, with a frame for each layer."""
+    paint = by_class(graph, graph.labels[profile.projected_nodes])
+    frames = profile.projections.astype(float).round(3)
+    size = 9 if graph.num_nodes < 200 else 5
+    traces = []
+    for number, swatch in enumerate(paint.swatches):
+        x, y = np.moveaxis(frames[:, paint.index == number], 2, 0)
+        trace = dots(as_typed(swatch.meaning), x[-1], y[-1], swatch.colour, size, opacity=0.75)
+        traces.append(trace | {"hoverinfo": "name", "meta": {"frames": {"x": x, "y": y}}})
+    axes = blank_axes(1.05 * max(np.abs(frames).max(), 0.5))
+    return figure(traces, *axes, showlegend=len(traces) <= MOST_IN_A_LEGEND)
+
+
+def fit_beside_controls(fit: Curves, baseline: float) -> Figure:
+    guess = level("largest class", (1, max(map(len, fit.values()))), baseline)
+    y = percent_axis("Training accuracy", range=[0, 1.03])
+    return figure([*_control_lines(fit, "lines"), guess], axis("Epoch"), y)
+
+
+def measure_beside_controls(curves: Curves, measure: str) -> Figure:
+    y = _measure_axis(measure, [value for values in curves.values() for value in values])
+    x = count_axis("Layer", 1, len(curves["own"]))
+    return figure(_control_lines(curves, "lines+markers"), x, y)
+
+
+def madgap_name(profile: Profile) -> str:
+    return "MADGap (sampled)" if profile.madgap_sampled else "MADGap"
+
+
+def _series(profile: Profile, measure: str) -> dict[str, np.ndarray]:
+    if measure == "mad":
+        both = {"MAD": profile.mad, madgap_name(profile): profile.madgap}
+        return {label: values for label, values in both.items() if values is not None}
+    if measure == "rank":
+        return {"as it is": profile.rank, "centred": profile.centred_rank}
+    return {measure: getattr(profile, measure)}
+
+
+def _measure_axis(measure: str, values: Sequence[float]) -> Axis:
+    """Log axes span decades to spare, so that a small change does not pass for a collapse."""
+    powers = np.log10([value for value in values if value > 0] or [1])
+    roomy = [powers.min() - 1, powers.max() + 1]
+    return {
+        "energy": log_axis("Energy", range=[min(powers.min() - 0.3, -3), 0.3]),
+        "mad": axis("Cosine distance", rangemode="tozero", hoverformat=".3f"),
+        "rank": axis("Effective rank", rangemode="tozero", hoverformat=".1f"),
+        "gradient": log_axis("Gradient norm", range=roomy),
+        "activation": log_axis("Activation norm", range=roomy),
+        "dead": percent_axis("Dead units", range=[-0.03, 1.03]),
+    }[measure]
+
+
+def _control_lines(curves: Curves, mode: str) -> list[Trace]:
+    return [
+        line(label, np.arange(len(values)) + 1, values, colour, mode=mode, marker={"size": 4})
+        for name, (label, colour) in _CONTROLS.items()
+        if (values := curves.get(name))
+    ]

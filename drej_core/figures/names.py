@@ -1,0 +1,40 @@
+"""Short names for configs that are drawn together."""
+
+from collections.abc import Sequence
+
+from drej_core.data.graph import counted
+from drej_core.nn.catalogue import MODELS
+from drej_core.settings import as_text
+from drej_core.training.config import SETTINGS, Config
+
+
+def set_name(rates: tuple[int, ...]) -> str:
+    return f"{{{as_text(rates)}}}"
+
+
+def names_apart(configs: Sequence[Config]) -> list[str]:
+    """For each: its model, its RM, and every setting in which the configs that read it differ."""
+    differing = [
+        name
+        for name in SETTINGS
+        if name not in ("model", "rejection")
+        and len({getattr(config, name) for config in configs if config.reads(name)}) > 1
+    ]
+    return [
+        ", ".join(
+            [MODELS[config.model].label]
+            + [_setting(config, name) for name in (*differing, "rejection") if config.reads(name)]
+        )
+        for config in configs
+    ]
+
+
+def _setting(config: Config, name: str) -> str:
+    value = getattr(config, name)
+    if name == "layers":
+        return counted(value, "layer")
+    if name == "dilations":
+        return f"γ={set_name(value)}"
+    if name == "rejection":
+        return "RM on" if value else "RM off"
+    return f"{name} {'default' if value is None else as_text(value)}"

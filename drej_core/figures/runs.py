@@ -1,0 +1,128 @@
+"""The curves and the gates of runs. The first run of a figure is its main one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from drej_core.errors import InputError
+from drej_core.figures import colours
+from drej_core.figures.names import names_apart
+from drej_core.figures.parts import (
+    Trace,
+    as_typed,
+    axis,
+    bars,
+    dots,
+    figure,
+    level,
+    line,
+    percent_axis,
+)
+from drej_core.training.config import Config
+from drej_core.training.run import Epoch, RunSummary
+
+_MOST_BARS = 16
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A run as far as it has got. `summary` is there once it has finished."""
+
+    config: Config
+    history: Sequence[Epoch]
+    summary: RunSummary | None
+    colour: str
+    name: str = ""
+
+    def series(self, field: str) -> tuple[np.ndarray, np.ndarray]:
+        values = np.array([getattr(epoch, field) for epoch in self.history], float)
+        return np.array([epoch.number for epoch in self.history]), values.round(4)
+
+
+def accuracy_curves(
+    *runs: RunSummary | Shown, baseline: float | None = None, tell_test: bool = True
+) -> Figure:
+    """Each run's validation accuracy, and the main one's training accuracy and chosen epoch."""
+    shown = _as_shown(runs)
+    traces, epochs = _curves(shown, "accuracy"), _epoch_range(shown)
+    if baseline is not None:
+        traces.append(level("largest class", epochs, baseline))
+    if (summary := shown[0].summary) is not None:
+        text = f"chosen: test {summary.test_accuracy:.1%}" if tell_test else "chosen"
+        side = "bottom left" if summary.best_epoch > 0.55 * epochs[1] else "bottom right"
+        label = {"mode": "markers+text", "text": [text], "textposition": side}
+        traces.append(_chosen(summary, summary.val_accuracy) | label)
+    return figure(traces, axis("Epoch", range=epochs), percent_axis("Accuracy", range=[0, 1.03]))
+
+
+def loss_curves(*runs: RunSummary | Shown) -> Figure:
+    shown = _as_shown(runs)
+    traces = _curves(shown, "loss")
+    if (summary := shown[0].summary) is not None:
+        traces.append(_chosen(summary, summary.best.val_loss))
+    losses = [max(it.train_loss, it.val_loss) for run in shown for it in run.history]
+    y = axis("Loss", range=[0, 1.05 * max(losses, default=2)])
+    if max(losses, default=0) > 20:  # a first epoch that blew up would flatten all the rest
+        y = axis("Loss", type="log")
+    return figure(traces, axis("Epoch", range=_epoch_range(shown)), y)
+
+
+def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
+    """The main run's gates at its chosen epoch, and the others' as marks."""
+    main, *others = _as_shown(runs)
+    config = main.config
+    layers = np.arange(1, config.layers + 1)
+    start = np.full((1, config.layers, len(config.dilations)), config.gate_start)
+    gates = np.array([epoch.gates for epoch in main.history], float) if main.history else start
+    final = main.summary.gates if main.summary else gates[-1]
+    draw = bars if config.layers <= _MOST_BARS else line
+    traces = [
+        draw(f"γ = {rate}", layers, final[:, column], colours.ring_colour(rate))
+        | {"meta": {"frames": {"y": gates[:, :, column].round(3)}}}
+        for column, rate in enumerate(config.dilations)
+    ]
+    deepest = config.layers
+    for run in others:
+        if run.summary is not None and run.config.rejection:
+            depths = np.repeat(np.arange(1, run.config.layers + 1), len(run.config.dilations))
+            values = run.summary.gates.ravel()
+            traces.append(dots(as_typed(run.name), depths, values, run.colour, 7, symbol="diamond"))
+            deepest = max(deepest, run.config.layers)
+    span = [0.5, deepest + 0.5]
+    traces.append(level(f"start: {config.gate_start:.2g}", span, config.gate_start))
+    ticks = {"dtick": 1} if deepest <= _MOST_BARS else {}
+    x = axis("Layer", range=span, showgrid=False, **ticks)
+    return figure(traces, x, axis("Gate", range=[0, 1.03], hoverformat=".3f"))
+
+
+def _as_shown(runs: Sequence[RunSummary | Shown]) -> list[Shown]:
+    if not runs:
+        raise InputError("A figure of runs needs at least one run.")
+    configs = [run.config for run in runs]
+    names = names_apart(configs) if len(runs) > 1 else [""]
+    shades = colours.apart([colours.model_colour(config.model) for config in configs])
+    return [
+        run if isinstance(run, Shown) else Shown(run.config, run.history, run, colour, name)
+        for run, colour, name in zip(runs, shades, names, strict=True)
+    ]
+
+
+def _curves(runs: Sequence[Shown], measure: str) -> list[Trace]:
+    main, reveal = runs[0], {"reveal": True}
+    name, validation = as_typed(main.name) or "validation", f"val_{measure}"
+    return [
+        line("training", *main.series(f"train_{measure}"), main.colour, "dot", meta=reveal),
+        line(name, *main.series(validation), main.colour, meta=reveal),
+        *(line(as_typed(it.name), *it.series(validation), it.colour, width=1.8) for it in runs[1:]),
+    ]
+
+
+def _chosen(summary: RunSummary, y: float) -> Trace:
+    star = dots("chosen epoch", [summary.best_epoch], [y], colours.INK, 12, symbol="star")
+    return star | {"showlegend": False, "meta": {"at_end": True}}
+
+
+def _epoch_range(runs: Sequence[Shown]) -> list[float]:
+    return [0, max(40, *(len(run.history) + 1 for run in runs))]

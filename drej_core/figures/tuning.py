@@ -1,0 +1,153 @@
+"""Choosing γ: what each distance offers, the map of γ set × depth, and what each cell costs."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from drej_core.analysis.distances import Distance
+from drej_core.data.graph import counted
+from drej_core.figures import colours
+from drej_core.figures.names import names_apart, set_name
+from drej_core.figures.parts import Trace, axis, bars, dots, figure, level, percent_axis
+from drej_core.sweeps.cells import Cell, Verdict
+from drej_core.sweeps.sweep import Sweep
+
+
+def cell_name(cell: Cell) -> str:
+    config = cell.config
+    name = f"γ = {set_name(config.dilations)}, {counted(config.layers, 'layer')}"
+    return name if config.rejection else f"{name}, RM off"
+
+
+def label_agreement(profile: Sequence[Distance]) -> Figure:
+    distances = [it.distance for it in profile]
+    shades = [*map(colours.ring_colour, distances)]
+    margins = {"array": [it.margin for it in profile], "color": colours.INK, "thickness": 1}
+    traces = [
+        bars("same label", distances, [it.agreement for it in profile], shades)
+        | {"showlegend": False, "error_y": margins},
+        level("by chance", [0.5, len(profile) + 0.5], profile[0].chance),
+    ]
+    return figure(traces, axis("Distance γ", dtick=1), percent_axis("Same label", range=[0, 1.03]))
+
+
+def accuracy_by_set(
+    accuracies: Mapping[tuple[int, ...], Sequence[float]], baseline: float
+) -> Figure:
+    """The mean test accuracy of each γ set."""
+    shades = [colours.ring_colour(it[0]) if len(it) == 1 else colours.GREY for it in accuracies]
+    places = list(range(len(accuracies)))
+    means = [np.mean(scores) if scores else None for scores in accuracies.values()]
+    traces = [
+        bars("", places, means, shades) | {"texttemplate": "%{y:.1%}", "showlegend": False},
+        level("largest class", [-0.5, len(places) - 0.5], baseline),
+    ]
+    x = axis("γ set", tickvals=places, ticktext=[*map(set_name, accuracies)])
+    return figure(traces, x, percent_axis("Test accuracy", range=[0, 1.03]))
+
+
+def gamma_map(sweep: Sweep, verdict: Verdict | None = None) -> Figure:
+    """Validation accuracy by γ set and depth. A point's customdata is its place in `sweep.cells`.
+
+    `verdict` is for a sweep that is still running, so that words beside the map agree with it.
+    """
+    verdict = verdict or sweep.verdict()
+    title, column_of = _columns(sweep.cells)
+    columns = list(dict.fromkeys(column_of))
+    depths = sorted({cell.config.layers for cell in sweep.cells})
+    number = {(cell.config.layers, column_of[k]): k for k, cell in enumerate(sweep.cells)}
+    numbers = [[number.get((depth, name)) for name in columns] for depth in depths]
+    scores = {cell: it for cell in sweep.cells if (it := cell.val_accuracy) is not None}
+
+    def each(read: Callable[[Cell], object], absent: object = None) -> list[list[object]]:
+        return [[absent if k is None else read(sweep.cells[k]) for k in row] for row in numbers]
+
+    def tiles(values: Mapping[Cell, float]) -> Trace:
+        return {
+            "type": "heatmap",
+            "hoverongaps": False,
+            "x": columns,
+            "y": [str(depth) for depth in depths],
+            "z": each(values.get),
+            # Plotly also writes the labels of a trace's gaps, which would cover the other trace's.
+            "text": each(lambda cell: _label(cell, verdict) if cell in values else "", ""),
+            "hovertext": each(lambda cell: _hover(cell, verdict), ""),
+            "customdata": numbers,
+            "texttemplate": "%{text}",
+            "hovertemplate": "%{hovertext}<extra></extra>",
+            "xgap": 3,
+            "ygap": 3,
+        }
+
+    traces = []
+    if scores:
+        traces.append(tiles(scores) | _colour_scale(sorted(scores.values())))
+    if waiting := {cell: 0.0 for cell in sweep.cells if cell not in scores}:
+        faint = {"colorscale": [[0, colours.FAINT], [1, colours.FAINT]], "showscale": False}
+        traces.append(tiles(waiting) | faint | {"textfont": {"color": colours.INK}})
+    fixed = {"type": "category", "showgrid": False, "fixedrange": True}
+    height = max(310, 90 + 34 * len(depths))
+    return figure(traces, axis(title, **fixed), axis("Layers", **fixed), height=height)
+
+
+def accuracy_for_cost(sweep: Sweep) -> Figure:
+    """A dot for each cell, with the same customdata as in the map."""
+    traces: list[Trace] = []
+    for farthest in sorted({max(cell.config.dilations) for cell in sweep.cells}):
+        cells = {k: it for k, it in enumerate(sweep.cells) if max(it.config.dilations) == farthest}
+        x = [cell.train_seconds for cell in cells.values()]
+        y = [cell.val_accuracy for cell in cells.values()]
+        about = {"text": [*map(cell_name, cells.values())], "customdata": list(cells)}
+        colour = colours.ring_colour(farthest)
+        traces.append(dots(f"largest γ = {farthest}", x, y, colour, 9) | about)
+    seconds = axis("Seconds to train", rangemode="tozero")
+    return figure(traces, seconds, percent_axis("Validation accuracy"))
+
+
+def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:
+    """The axis's title, and each cell's column. Any other axis of the sweep gets columns too."""
+    kinds = [cell.config.but(layers=1) for cell in cells]
+    if len({kind.but(dilations=(1,), rejection=True) for kind in kinds}) > 1:
+        return "Settings", names_apart(kinds)
+    if len({kind.rejection for kind in kinds}) == 1:
+        return "γ set", [set_name(kind.dilations) for kind in kinds]
+    names = [set_name(kind.dilations) + ("" if kind.rejection else " off") for kind in kinds]
+    return "γ set, RM on or off", names
+
+
+def _colour_scale(ascending: Sequence[float]) -> Trace:
+    title = {"text": "Validation", "side": "right"}
+    return {
+        "textfont": {"weight": 600},
+        "colorscale": [[k / 7, colour] for k, colour in enumerate(colours.SEQUENTIAL)],
+        # The worst fifth share one colour, or they would hide the differences that matter.
+        "zmin": ascending[len(ascending) // 5] - 1e-6,
+        "zmax": ascending[-1],
+        "colorbar": {"tickformat": ".1%", "thickness": 12, "title": title},
+    }
+
+
+def _label(cell: Cell, verdict: Verdict | None) -> str:
+    if cell.error:
+        return "failed"
+    if verdict is None or cell.val_accuracy is None:
+        return "…"
+    label, judged = f"{100 * cell.val_accuracy:.1f}", len(verdict.winner.runs) > 1
+    if cell is verdict.winner:
+        label += " ★"
+    elif judged and cell in verdict.close:
+        label += " ≈"
+    if judged and cell is verdict.recommended:
+        label += "<br>✓"  # other tags would shrink every label
+    return label
+
+
+def _hover(cell: Cell, verdict: Verdict | None) -> str:
+    lines = [cell.config.describe(), "Failed" if cell.error else f"Seeds: {len(cell.runs)}"]
+    gap = verdict.gaps.get(cell) if verdict and cell is not verdict.winner else None
+    if gap is not None and gap.margin < 1:
+        lines.append(
+            f"{100 * gap.mean:.1f} ± {100 * gap.margin:.1f} points behind ★, on the same seeds"
+        )
+    return "<br>".join(lines)
