@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from drej_core.errors import InputError
+from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 from drej_core.settings import as_text, option_name
 from drej_core.training.config import SETTINGS
 
@@ -58,6 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     app = commands.add_parser("app", help="open the app in a browser")
     app.add_argument("--classroom", action="store_true", help="serve the local network too")
+    app.add_argument("--host", metavar="ADDRESS", help="listen on this address alone")
     app.add_argument("--port", type=int, default=8501)
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
@@ -102,10 +103,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             reconfigure(errors="replace")  # γ, on a console that lacks it
     try:
         options = build_parser().parse_args(argv)
-        import_module(f"drej_core.commands.{options.command}").run(options)
+        with explaining_lack_of_memory():
+            import_module(f"drej_core.commands.{options.command}").run(options)
     except (InputError, OSError) as error:
         print(f"drej: {error}", file=sys.stderr)
-        return 2
+        return 1 if isinstance(error, UnfinishedError) else 2
     except KeyboardInterrupt:
+        print("drej: Stopped. To resume a sweep, run the same command again.", file=sys.stderr)
         return 130
     return 0

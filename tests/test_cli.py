@@ -68,6 +68,7 @@ def test_sweep_makes_repeated_options_axes(capsys, tmp_path):
         ("inspect --edges missing.csv", "missing.csv"),
         ("sweep --depth 3", "unrecognized arguments"),
         ("app --port 0", "port must be"),
+        ("sweep --dataset karate --seed 2147483648 --seeds 2 --workers 1", "highest seed"),
     ],
 )
 def test_bad_input_gives_one_message_and_status_2(capsys, line, cause):
@@ -93,6 +94,21 @@ def test_only_classroom_leaves_loopback(monkeypatch):
     classroom = app.server_settings(build_parser().parse_args(["app", "--classroom"]))
     assert classroom["server.address"] == "0.0.0.0"
     assert classroom["browser.serverAddress"] == "classroom.invalid"
+
+
+def test_host_narrows_where_the_app_listens(monkeypatch):
+    monkeypatch.setattr(app, "network_addresses", lambda: ["one.invalid", "two.invalid"])
+
+    def settings(line):
+        return app.server_settings(build_parser().parse_args(["app", *line.split()]))
+
+    for host in ("127.0.0.1", "two.invalid"):
+        found = settings(f"--classroom --host {host}")
+        assert found["server.address"] == found["browser.serverAddress"] == host
+    with pytest.raises(InputError, match="needs --classroom"):
+        settings("--host one.invalid")
+    with pytest.raises(InputError, match=r"one of .*two\.invalid"):
+        settings("--classroom --host three.invalid")
 
 
 @given(

@@ -2,12 +2,16 @@
 
 import errno
 import os
+import shutil
 import stat
 import zipfile
 
 import pytest
+from driving import ROOT
 
-from drej_core import Config, InputError, load_graph, load_run, save_run, train
+from drej_core import Config, InputError, load_graph, load_run, save_run, train, writing
+from drej_core.cli import main
+from drej_core.commands import common
 from drej_core.writing import check_outputs, write_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and file modes")
@@ -75,6 +79,45 @@ def test_two_new_outputs_may_not_be_one_file(tmp_path, spelling):
     (tmp_path / "link").symlink_to(tmp_path / "out")
     with pytest.raises(InputError, match="overwrite the file of --save"):
         check_outputs({"--save": tmp_path / "out", "--predictions": tmp_path / spelling}, {})
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train --edges edges.csv --nodes nodes.csv --predictions nodes.csv",
+        "train --edges ~/edges.csv --nodes nodes.csv --save edges.csv",
+        "train --dataset edges.csv --save ./edges.csv",
+        "train --dataset karate --save out --predictions out",
+        "train --dataset texas --save texas.npz",
+        "sweep --edges edges.csv --nodes nodes.csv --csv nodes.csv",
+        "reproduce --output results.sqlite",
+    ],
+)
+def test_no_command_writes_over_a_file_in_use(line, tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "assets" / "templates", tmp_path, dirs_exist_ok=True)
+    for name in ("texas.npz", "results.sqlite"):
+        (tmp_path / name).write_text("kept")
+    for variable in ("HOME", "USERPROFILE", "DREJ_DATA", "DREJ_CACHE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delattr(common, "progress_bar")  # no work may start
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert main(line.split()) == 2 and "would overwrite" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("line", ["train --save", "train --predictions", "sweep --workers 1 --csv"])
+def test_a_full_disk_costs_neither_the_result_nor_the_file(line, tmp_path, monkeypatch, capsys):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(writing.os, "fsync", full)
+    path = tmp_path / "out"
+    path.write_text("earlier")
+    assert main([*line.split(), str(path), "--dataset=karate", "--max-epochs=2", "--seeds=1"]) == 2
+    printed = capsys.readouterr()
+    assert "validation" in printed.out and f"Cannot write {path}: No space" in printed.err
+    assert path.read_text() == "earlier"
 
 
 def test_a_damaged_run_is_refused_in_words_or_opens_unchanged(run, tmp_path):

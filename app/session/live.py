@@ -102,16 +102,24 @@ def finished(*jobs: Job) -> bool:
 
 
 def sweep_progress(sweep: Sweep) -> None:
-    total = sweep.finished_runs + sweep.remaining_runs
-    if sweep.done:
-        state = "Stopped" if sweep.cancelled else "Done"
-        st.caption(f"{state}: {sweep.trained} runs trained, {sweep.reused} from earlier.")
-    else:
-        left = sweep.seconds_left
+    counts = f"{sweep.trained} runs trained, {sweep.reused} from earlier"
+    if not sweep.done:
+        left, total = sweep.seconds_left, sweep.total_runs
         eta = "waiting for the first" if left is None else f"up to about {duration(left)} left"
         st.progress(
             sweep.finished_runs / max(total, 1), f"{sweep.finished_runs} of {total} runs, {eta}"
         )
+    elif sweep.problem:  # one line, as some pages give this a fixed height
+        st.markdown(
+            f":red[**Unfinished:** {sweep.finished_runs} of {sweep.total_runs} runs.]",
+            help=plain(sweep.problem),
+        )
+    elif not sweep.complete:
+        st.caption(f"Stopped: {counts}.")
+    elif all(cell.error for cell in sweep.cells):
+        st.markdown(":red[**Failed:** no setting could be trained.]")
+    else:
+        st.caption(f"Done: {counts}.")
     if sweep.store.problem:
         st.caption("The result store cannot be written, so these runs will not be kept.")
 
@@ -126,7 +134,7 @@ def stop_or_resume(slot: str, sweep: Sweep) -> None:
 
     if not sweep.done:
         st.button("Stop", key=f"{slot}-stop", on_click=sweep.cancel)
-    elif sweep.cancelled:
+    elif not sweep.complete:
         st.button("Resume", key=f"{slot}-resume", on_click=resume)
 
 

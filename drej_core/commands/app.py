@@ -1,5 +1,6 @@
 """`drej app`: Streamlit on the installed pages."""
 
+import re
 import runpy
 import socket
 import sys
@@ -11,16 +12,35 @@ import psutil
 from drej_core.errors import InputError
 from drej_core.workers.pool import shared_pool
 
+_EVERY_ADDRESS = "0.0.0.0"
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}")
+
 
 def server_settings(options: Namespace) -> dict[str, str]:
     if not 1 <= options.port <= 65535:
         raise InputError(f"The port must be from 1 to 65535, not {options.port}.")
-    settings = {"server.address": "127.0.0.1", "server.port": str(options.port)}
+    settings = {"server.address": _host(options), "server.port": str(options.port)}
     if options.no_browser:
         settings["server.headless"] = "true"
     if options.classroom:
-        settings |= {"server.address": "0.0.0.0", "browser.serverAddress": network_addresses()[0]}
+        settings["browser.serverAddress"] = _shared_addresses(options)[0]
     return settings
+
+
+def _host(options: Namespace) -> str:
+    if options.host is None:
+        return _EVERY_ADDRESS if options.classroom else "127.0.0.1"
+    if not _LOOPBACK.fullmatch(options.host):
+        if not options.classroom:
+            raise InputError(f"--host {options.host} is not loopback, so it needs --classroom.")
+        if options.host not in (own := [_EVERY_ADDRESS, *network_addresses()]):
+            raise InputError(f"--host must be 127.0.0.1 or one of {', '.join(own)}.")
+    return options.host
+
+
+def _shared_addresses(options: Namespace) -> list[str]:
+    host = _host(options)
+    return network_addresses() if host == _EVERY_ADDRESS else [host]
 
 
 def network_addresses() -> list[str]:
@@ -41,8 +61,11 @@ def network_addresses() -> list[str]:
 def run(options: Namespace) -> None:
     flags = [f"--{name}={value}" for name, value in server_settings(options).items()]
     if options.classroom:
-        links = " or ".join(f"http://{address}:{options.port}" for address in network_addresses())
-        print(f"Share with the class: {links}\nAnyone on this network can open it.", flush=True)
+        links = " or ".join(f"http://{it}:{options.port}" for it in _shared_addresses(options))
+        who = (
+            "Only this machine" if _LOOPBACK.fullmatch(_host(options)) else "Anyone on this network"
+        )
+        print(f"Share with the class: {links}\n{who} can open it.", flush=True)
     shared_pool()  # the workers load torch while the server starts
     sys.argv = ["streamlit", "run", str(files("drej_app") / "main.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

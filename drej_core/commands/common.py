@@ -5,13 +5,11 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from drej_core.data.graph import Graph
-from drej_core.errors import InputError
 from drej_core.readers.loading import load_graph
 from drej_core.settings import option_name
 from drej_core.training.config import SETTINGS, Config
@@ -51,13 +49,6 @@ def print_notes(graph: Graph, configs: Sequence[Config], options: Namespace) -> 
     unread = [name for name in given_settings(options) if not any(c.reads(name) for c in configs)]
     for note in (*graph.notes, *(f"{option_name(name)} has no effect here." for name in unread)):
         print(f"Note: {note}", file=sys.stderr)
-
-
-def check_writable(*paths: str | None) -> None:
-    """Before the work, so that its result is not lost."""
-    for path in map(Path, filter(None, paths)):
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
 
 
 def print_json(report: Any) -> None:

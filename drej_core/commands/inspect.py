@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
     print()
     rows = [("γ", "pairs", "empty rings")]
     for distance, counts in rings.items():
-        about = "about " * counts["estimated"]
+        about = "about " if counts["estimated"] else ""
         rows.append((distance, f"{about}{counts['pairs']:,}", f"{about}{counts['empty']:,}"))
     common.print_table(rows)
     for note in graph.notes:

@@ -3,17 +3,30 @@
 from argparse import Namespace
 
 from drej_core.commands.common import progress_bar
-from drej_core.lesson.results import measure, store
+from drej_core.errors import InputError
+from drej_core.lesson.results import measure, results_path, store
 from drej_core.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
+from drej_core.writing import check_outputs
 
 
 def run(options: Namespace) -> None:
     scenes = load_scenes()
-    views = [view for scene in scenes for view in scene.views if view.picture in TRAINED_PICTURES]
+    check_outputs({"The lesson's results": results_path()}, {})
+    views = [
+        (scene, view)
+        for scene in scenes
+        for view in scene.views
+        if view.picture in TRAINED_PICTURES
+    ]
     results = []
     with progress_bar("picture") as show:
-        for view in views:
-            results.append((view, measure(view)))
+        for scene, view in views:
+            try:
+                results.append((view, measure(view)))
+            except InputError as error:
+                raise type(error)(
+                    f"In the scene “{scene.name}”: {error} The stored pictures are unchanged."
+                ) from error
             show(len(results), len(views))
     store(results)
     print(f"{len(scenes)} scenes in {lesson_folder()}; stored {len(views)} trained pictures.")

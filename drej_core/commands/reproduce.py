@@ -2,9 +2,9 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from drej_core.commands import common
+from drej_core.commands.outputs import check_outputs, then_write
 from drej_core.errors import InputError
 from drej_core.paper import report
 from drej_core.paper.rerun import Rerun
@@ -13,7 +13,7 @@ from drej_core.workers.pool import Pool
 
 def run(options: Namespace) -> None:
     rerun = Rerun(options.dataset, options.seeds, options.max_layers)
-    common.check_writable(options.output)
+    check_outputs(options, "output")
     with Pool(options.workers, options.cluster) as pool:
         with common.progress_bar("B", unit_scale=True, desc="Downloading") as show:
             rerun.start(pool, download=lambda _, done, total: show(done, total))
@@ -26,10 +26,10 @@ def run(options: Namespace) -> None:
     for problem in results.problems:
         print(f"Note: {problem}", file=sys.stderr)
     reused = rerun.finished_runs - rerun.trained
-    if options.json:
-        common.print_json(report.as_data(results) | {"trained": rerun.trained, "reused": reused})
-    else:
-        print(report.as_markdown(results))
-        print(f"{rerun.trained} runs trained, {reused} reused.", file=sys.stderr)
-    if options.output:
-        Path(options.output).write_text(results.to_json(), encoding="utf-8")
+    with then_write(options.output, lambda: results.to_json().encode()):
+        if options.json:
+            counts = {"trained": rerun.trained, "reused": reused}
+            common.print_json(report.as_data(results) | counts)
+        else:
+            print(report.as_markdown(results))
+            print(f"{rerun.trained} runs trained, {reused} reused.", file=sys.stderr)

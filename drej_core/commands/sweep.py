@@ -1,12 +1,12 @@
 """`drej sweep`: a grid of configs, judged on validation."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from drej_core import limits
 from drej_core.commands import common
+from drej_core.commands.outputs import check_outputs, then_write
 from drej_core.errors import InputError
-from drej_core.sweeps.cells import grid
+from drej_core.sweeps.cells import Verdict, grid
 from drej_core.sweeps.sweep import Sweep
 from drej_core.workers.pool import Pool
 
@@ -15,47 +15,56 @@ def run(options: Namespace) -> None:
     configs = grid(None, **common.given_settings(options))
     limits.check_seeds(options.seeds)
     limits.check_workers(options.workers)
-    common.check_writable(options.csv)
+    check_outputs(options, "csv")
     graph = common.chosen_graph(options)
     common.print_notes(graph, configs, options)
     with Pool(options.workers, options.cluster) as pool, common.progress_bar("run") as show:
         sweep = Sweep(graph, configs, options.seeds, race=options.race, pool=pool).start()
-        sweep.wait(lambda it: show(it.finished_runs, it.finished_runs + it.remaining_runs))
+        sweep.wait(lambda it: show(it.finished_runs, it.total_runs))
     verdict = sweep.verdict()
     if verdict is None:
         raise InputError(f"Every cell failed. {sweep.cells[0].error}")
-    if options.csv:
-        from drej_core.export.tables import as_csv, sweep_table  # loads pandas
+    with then_write(options.csv, lambda: _csv(sweep)):
+        if options.json:
+            _print_json(sweep, verdict)
+        else:
+            _print_table(sweep, verdict)
 
-        Path(options.csv).write_bytes(as_csv(sweep_table(sweep)))
 
+def _csv(sweep: Sweep) -> bytes:
+    from drej_core.export.tables import as_csv, sweep_table  # loads pandas
+
+    return as_csv(sweep_table(sweep))
+
+
+def _print_json(sweep: Sweep, verdict: Verdict) -> None:
     close = verdict.close
-    if options.json:
-        cells = [
-            {
-                "config": cell.config.as_dict(),
-                "val_accuracy": cell.val_accuracy,
-                "test_accuracy": cell.test_accuracy,
-                "seeds": len(cell.runs),
-                "too_close_to_call": cell in close and cell is not verdict.winner,
-                "error": cell.error,
-            }
-            for cell in sweep.cells
-        ]
-        choices = {"best": verdict.winner, "recommended": verdict.recommended}
-        counts = {"clear": verdict.clear, "trained": sweep.trained, "reused": sweep.reused}
-        chosen = {name: cell.config.as_dict() for name, cell in choices.items()}
-        common.print_json({"cells": cells, **chosen, **counts})
-        return
+    cells = [
+        {
+            "config": cell.config.as_dict(),
+            "val_accuracy": cell.val_accuracy,
+            "test_accuracy": cell.test_accuracy,
+            "seeds": len(cell.runs),
+            "too_close_to_call": cell in close and cell is not verdict.winner,
+            "error": cell.error,
+        }
+        for cell in sweep.cells
+    ]
+    choices = {"best": verdict.winner, "recommended": verdict.recommended}
+    counts = {"clear": verdict.clear, "trained": sweep.trained, "reused": sweep.reused}
+    chosen = {name: cell.config.as_dict() for name, cell in choices.items()}
+    common.print_json({"cells": cells, **chosen, **counts})
 
+
+def _print_table(sweep: Sweep, verdict: Verdict) -> None:
+    marks = dict.fromkeys(verdict.close, "too close to call") | {verdict.winner: "best"}
     rows: list[tuple[object, ...]] = [("config", "seeds", "validation", "test", "")]
     for cell in sorted(sweep.cells, key=lambda cell: -(cell.val_accuracy or 0)):
         if cell.error:
             rows.append((cell.config.describe(), "", "", "", f"failed: {cell.error}"))
             continue
-        mark = "best" if cell is verdict.winner else "too close to call" * (cell in close)
         scores = f"{cell.val_accuracy:.2%}", f"{cell.test_accuracy:.2%}"
-        rows.append((cell.config.describe(), len(cell.runs), *scores, mark))
+        rows.append((cell.config.describe(), len(cell.runs), *scores, marks.get(cell, "")))
     common.print_table(rows)
     print(f"\nRecommended: {verdict.recommended.config.describe()}")
     print(f"{sweep.trained} runs trained, {sweep.reused} reused.")

@@ -7,15 +7,16 @@ from statistics import fmean
 
 from drej_core import limits
 from drej_core.commands import common
+from drej_core.commands.outputs import check_outputs, then_write
 from drej_core.data.graph import Graph
 from drej_core.data.splits import largest_class_share
-from drej_core.errors import InputError
+from drej_core.errors import InputError, UnfinishedError
 from drej_core.settings import option_name
 from drej_core.sweeps.statistics import mean_interval
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
 from drej_core.training.run import Run, RunSummary
-from drej_core.training.storage import save_run
+from drej_core.training.storage import encode_run
 from drej_core.workers.pool import Pool
 
 
@@ -26,7 +27,7 @@ def run(options: Namespace) -> None:
     config = Config(**{name: values[0] for name, values in given.items()})
     limits.check_seeds(options.seeds)
     limits.check_workers(options.workers)
-    common.check_writable(options.save, options.predictions)
+    check_outputs(options, "save", "predictions")
     graph = common.chosen_graph(options)
     check_budget(graph, config)
     common.print_notes(graph, [config], options)
@@ -35,27 +36,35 @@ def run(options: Namespace) -> None:
     in_process = options.cluster is None and (
         options.workers == 1 or (options.workers is None and options.seeds == 1)
     )
-    runs: list[RunSummary] = []
-    for result in _here(graph, configs) if in_process else _on_workers(graph, configs, options):
-        if not runs:
-            _write(graph, result, options)
-        runs.append(result.summary())
+    results = _here(graph, configs) if in_process else _on_workers(graph, configs, options)
+    first = next(results)
+    runs = [first.summary(), *(result.summary() for result in results)]
+    with (
+        then_write(options.predictions, lambda: _predictions(graph, first, options.predictions)),
+        then_write(options.save, lambda: encode_run(first)),
+    ):
+        if options.json:
+            _print_json(config, runs)
+        else:
+            _print_table(graph, config, runs)
 
-    val, test = [it.val_accuracy for it in runs], [it.test_accuracy for it in runs]
-    if options.json:
-        names = ("epochs", "best_epoch", "train_seconds", "val_accuracy", "test_accuracy")
-        each = [
-            {
-                "seed": it.config.seed,
-                **{n: getattr(it, n) for n in names},
-                "gates": it.gates.tolist(),
-            }
-            for it in runs
-        ]
-        means = {"val_accuracy": fmean(val), "test_accuracy": fmean(test)}
-        common.print_json({"config": config.as_dict(), **means, "runs": each})
-        return
 
+def _print_json(config: Config, runs: list[RunSummary]) -> None:
+    scores = ("val_accuracy", "test_accuracy")
+    names = ("epochs", "best_epoch", "train_seconds", *scores)
+    each = [
+        {
+            "seed": it.config.seed,
+            **{name: getattr(it, name) for name in names},
+            "gates": it.gates.tolist(),
+        }
+        for it in runs
+    ]
+    means = {name: fmean(getattr(it, name) for it in runs) for name in scores}
+    common.print_json({"config": config.as_dict(), **means, "runs": each})
+
+
+def _print_table(graph: Graph, config: Config, runs: list[RunSummary]) -> None:
     print(f"{config.describe()} on {graph.name}\n")
     rows: list[tuple[object, ...]] = [("seed", "epochs", "seconds", "validation", "test", "gates")]
     for it in runs:
@@ -66,6 +75,7 @@ def run(options: Namespace) -> None:
             (it.config.seed, it.epochs, seconds, *scores, gates if config.rejection else "off")
         )
     if len(runs) > 1:
+        val, test = [it.val_accuracy for it in runs], [it.test_accuracy for it in runs]
         means_shown = ("{:.2%} ± {:.2%}".format(*mean_interval(it)) for it in (val, test))
         rows.append(("mean", "", "", *means_shown, ""))
     common.print_table(rows)
@@ -90,17 +100,13 @@ def _on_workers(graph: Graph, configs: list[Config], options: Namespace) -> Iter
             job = jobs.pop(0)
             job.wait()
             if job.run is None:
-                raise InputError(job.error)
+                raise (UnfinishedError if job.interrupted else InputError)(job.error)
             show(len(configs) - len(jobs), len(configs))
             yield job.run
 
 
-def _write(graph: Graph, result: Run, options: Namespace) -> None:
-    if options.save:
-        save_run(result, options.save)
-    if options.predictions:
-        from drej_core.export.tables import as_csv, as_xlsx, predictions_table  # loads pandas
+def _predictions(graph: Graph, result: Run, path: str) -> bytes:
+    from drej_core.export.tables import as_csv, as_xlsx, predictions_table  # loads pandas
 
-        path = Path(options.predictions)
-        encode = as_xlsx if path.suffix.lower() == ".xlsx" else as_csv
-        path.write_bytes(encode(predictions_table(graph, result)))
+    encode = as_xlsx if Path(path).suffix.lower() == ".xlsx" else as_csv
+    return encode(predictions_table(graph, result))

@@ -52,7 +52,7 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None) -> Figure:
 
     `verdict` is for a sweep that is still running, so that words beside the map agree with it.
     """
-    verdict = verdict or sweep.verdict()
+    verdict = verdict or sweep.standing()
     title, column_of = _columns(sweep.cells)
     columns = list(dict.fromkeys(column_of))
     depths = sorted({cell.config.layers for cell in sweep.cells})
@@ -71,7 +71,9 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None) -> Figure:
             "y": [str(depth) for depth in depths],
             "z": each(values.get),
             # Plotly also writes the labels of a trace's gaps, which would cover the other trace's.
-            "text": each(lambda cell: _label(cell, verdict) if cell in values else "", ""),
+            "text": each(
+                lambda cell: _label(cell, verdict, sweep.complete) if cell in values else "", ""
+            ),
             "hovertext": each(lambda cell: _hover(cell, verdict), ""),
             "customdata": numbers,
             "texttemplate": "%{text}",
@@ -128,7 +130,7 @@ def _colour_scale(ascending: Sequence[float]) -> Trace:
     }
 
 
-def _label(cell: Cell, verdict: Verdict | None) -> str:
+def _label(cell: Cell, verdict: Verdict | None, final: bool) -> str:
     if cell.error:
         return "failed"
     if verdict is None or cell.val_accuracy is None:
@@ -138,7 +140,7 @@ def _label(cell: Cell, verdict: Verdict | None) -> str:
         label += " ★"
     elif judged and cell in verdict.close:
         label += " ≈"
-    if judged and cell is verdict.recommended:
+    if final and judged and cell is verdict.recommended:
         label += "<br>✓"  # other tags would shrink every label
     return label
 

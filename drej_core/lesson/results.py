@@ -2,14 +2,16 @@
 
 import hashlib
 import json
+from pathlib import Path
 from typing import Any
 
 from drej_core.data.named import load_named
+from drej_core.errors import InputError
 from drej_core.lesson.scenes import View, lesson_folder
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import NUMERICS_VERSION
+from drej_core.writing import write_atomically
 
-_FILE = "results.json"
 Measured = Any  # a list with a dict for each config; for a verdict, the fields of its Evidence
 
 
@@ -29,23 +31,32 @@ def measure(view: View) -> Measured:
         from drej_core.analysis.diagnosis import gather_evidence
 
         return gather_evidence(graph, view.configs[0])._asdict()
-    return from_sweep(view, Sweep(graph, view.configs, view.seeds).start().wait())
+    sweep = Sweep(graph, view.configs, view.seeds).start().wait()
+    if failed := next((cell for cell in sweep.cells if cell.error), None):
+        raise InputError(f"{failed.config.describe()} failed. {failed.error}")
+    return from_sweep(view, sweep)
+
+
+def results_path() -> Path:
+    return lesson_folder() / "results.json"
 
 
 def stored(view: View) -> Measured | None:
-    """None if the view was edited, or the numerics changed, since `drej lesson` last ran."""
-    path = lesson_folder() / _FILE
-    return json.loads(path.read_bytes()).get(_key(view)) if path.exists() else None
+    """None if the view, a default or the numerics changed since `drej lesson` last ran."""
+    if not results_path().exists():
+        return None
+    try:
+        return json.loads(results_path().read_bytes()).get(_key(view))
+    except (ValueError, AttributeError):
+        raise InputError(f"{results_path()} is damaged. Run drej lesson to mend it.") from None
 
 
 def store(results: list[tuple[View, Measured]]) -> None:
     lines = [f'"{_key(view)}": {json.dumps(it, separators=(",", ":"))}' for view, it in results]
-    partial = lesson_folder() / f"{_FILE}.part"
-    partial.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
-    partial.replace(lesson_folder() / _FILE)
+    write_atomically(results_path(), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
 def _key(view: View) -> str:
-    configs = [config.changes() for config in view.configs]
+    configs = [config.as_dict() for config in view.configs]
     parts = (NUMERICS_VERSION, view.picture, view.dataset, view.seeds, configs)
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

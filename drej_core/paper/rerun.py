@@ -6,13 +6,12 @@ from typing import Self
 
 from drej_core import limits
 from drej_core.data.builtin import BUILT_IN
-from drej_core.data.downloads import Progress, blob_id
+from drej_core.data.downloads import Progress
 from drej_core.data.named import load_named
 from drej_core.data.public import files_of
-from drej_core.errors import InputError
+from drej_core.errors import InputError, UnfinishedError
 from drej_core.paper import plan
 from drej_core.paper.results import Results, Scores
-from drej_core.paths import data_folder
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from drej_core.workers.pool import Pool
@@ -22,12 +21,11 @@ _DECIMALS = 6
 
 def datasets_at_hand() -> list[str]:
     """Those of the paper that load without a download."""
-
-    def whole(name: str) -> bool:
-        wanted = {data_folder() / file.name: file.blob_id for file in files_of(name)}
-        return all(p.is_file() and blob_id(p.read_bytes()) == it for p, it in wanted.items())
-
-    return [name for name in plan.DATASETS if name in BUILT_IN or whole(name)]
+    return [
+        name
+        for name in plan.DATASETS
+        if name in BUILT_IN or all(file.stored() for file in files_of(name))
+    ]
 
 
 class Rerun:
@@ -90,8 +88,8 @@ class Rerun:
         return all(sweep.done for sweep in self.sweeps.values())
 
     @property
-    def cancelled(self) -> bool:
-        return any(sweep.cancelled for sweep in self.sweeps.values())
+    def complete(self) -> bool:
+        return all(sweep.complete for sweep in self.sweeps.values())
 
     @property
     def trained(self) -> int:
@@ -103,7 +101,7 @@ class Rerun:
 
     @property
     def total_runs(self) -> int:
-        return self.finished_runs + sum(sweep.remaining_runs for sweep in self.sweeps.values())
+        return sum(sweep.total_runs for sweep in self.sweeps.values())
 
     @property
     def command(self) -> str:
@@ -111,7 +109,8 @@ class Rerun:
         return f"drej reproduce {datasets} --seeds {self.seeds} --max-layers {self.max_layers}"
 
     def results(self) -> Results:
-        """So far: on each data set, the seeds that every config has finished."""
+        if not self.complete:
+            raise UnfinishedError("The rerun is not complete, so it has no results.")
         datasets = {name: found for name, it in self.sweeps.items() if (found := _scores(it))}
         failures = [
             f"{name.capitalize()}: {cell.config.describe()} failed. {cell.error}"
@@ -123,14 +122,12 @@ class Rerun:
 
 
 def _scores(sweep: Sweep) -> dict[Config, Scores]:
-    runs = {cell.config: cell.runs for cell in sweep.cells if not cell.error}
-    seeds = min(map(len, runs.values()), default=0)
     return {
-        config: Scores(
-            config,
-            tuple(round(run.val_accuracy, _DECIMALS) for run in its[:seeds]),
-            tuple(round(run.test_accuracy, _DECIMALS) for run in its[:seeds]),
+        cell.config: Scores(
+            cell.config,
+            tuple(round(run.val_accuracy, _DECIMALS) for run in cell.runs),
+            tuple(round(run.test_accuracy, _DECIMALS) for run in cell.runs),
         )
-        for config, its in runs.items()
-        if seeds
+        for cell in sweep.cells
+        if not cell.error
     }

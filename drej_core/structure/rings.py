@@ -106,15 +106,43 @@ def search_rings(
     return expand(start, start, distance)
 
 
-def _estimate(adjacency: sparse.csr_array, nodes: np.ndarray, distance: int) -> RingEstimate:
+def _survey(
+    adjacency: sparse.csr_array, nodes: np.ndarray, distance: int
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """A random few of the nodes, their rings' sizes, and the pairs that their search visited."""
     sample = stream("ring estimate").permutation(nodes)[:_SAMPLE_NODES]
-    rows, totals = 0, np.zeros(3)
+    sizes: list[int] = []
+    visited = 0
     for block, within in search_rings(adjacency, sample, distance):
-        rows += block.shape[0]
-        totals += block.nnz, (np.diff(block.indptr) == 0).sum(), within
-        if totals[2] > _BLOCK_PAIRS:  # rings this large need few samples
+        sizes += np.diff(block.indptr).tolist()
+        visited += within
+        if visited > _BLOCK_PAIRS:  # rings this large need few samples
             break
-    return RingEstimate(*(round(total * len(nodes) / max(rows, 1)) for total in totals))
+    return sample[: len(sizes)], np.array(sizes, np.int64), visited
+
+
+def _estimate(adjacency: sparse.csr_array, nodes: np.ndarray, distance: int) -> RingEstimate:
+    sample, sizes, visited = _survey(adjacency, nodes, distance)
+    totals = (int(sizes.sum()), int((sizes == 0).sum()), visited)
+    return RingEstimate(*(round(total * len(nodes) / max(len(sample), 1)) for total in totals))
+
+
+def _foresee_sampling(graph: Graph, distance: int, size: int) -> None:
+    """Refuse from a survey what `_sampled_ring` would refuse only after most of its work."""
+    if estimate_ring(graph, distance).pairs_within <= limits.MAX_RING_PAIRS:
+        return
+    sample, sizes, _ = _survey(graph.adjacency, np.arange(graph.num_nodes), distance)
+    visited = _estimate(graph.adjacency, sample[sizes < size], distance).pairs_within
+    scale = graph.num_nodes / len(sample)
+    _check_sampling(distance, size, scale * visited, scale * np.minimum(sizes, size).sum())
+
+
+def _check_sampling(distance: int, size: int, visited: float, stored: float) -> None:
+    if visited > 20 * limits.MAX_RING_PAIRS or stored > limits.MAX_RING_PAIRS:
+        raise InputError(
+            f"Even {size:,} nodes from each ring at γ={distance} are too many for this "
+            "graph. Choose a smaller max_ring_size or a smaller γ."
+        )
 
 
 def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
@@ -123,6 +151,7 @@ def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
     Large rings fill from a search out of the first few nodes of the shuffle. The rings that
     this leaves short are small ones, and those are searched in full.
     """
+    _foresee_sampling(graph, distance, size)
     n = graph.num_nodes
     order = stream("ring sample").permutation(n)
     adjacency = graph.adjacency[order][:, order]
@@ -133,11 +162,7 @@ def _sampled_ring(graph: Graph, distance: int, size: int) -> sparse.csr_array:
     def spend(pairs: int, stored: int) -> None:
         nonlocal visited
         visited += pairs
-        if visited > 20 * limits.MAX_RING_PAIRS or stored > limits.MAX_RING_PAIRS:
-            raise InputError(
-                f"Even {size:,} nodes from each ring at γ={distance} are too many for this "
-                "graph. Choose a smaller max_ring_size or a smaller γ."
-            )
+        _check_sampling(distance, size, visited, stored)
 
     while searched < n and (
         _estimate(adjacency, short, distance).pairs_within > max(visited, _BLOCK_PAIRS)

@@ -33,8 +33,8 @@ def _numerics() -> tuple[int, str]:
 
 
 def run_key(graph: Graph, config: Config) -> str:
-    """From the settings that differ from the defaults, so a new setting leaves old keys valid."""
-    parts = (_numerics(), graph.fingerprint, config.changes())
+    """From every setting, so that a changed default cannot bring up another config's run."""
+    parts = (_numerics(), graph.fingerprint, config.as_dict())
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

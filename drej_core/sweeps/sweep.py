@@ -1,5 +1,6 @@
 """Train many configs on shared seeds: the one engine behind the tuner, depth plots and tables."""
 
+import itertools
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -10,9 +11,10 @@ from typing import Any, Self
 from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.data.splits import split_nodes
+from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 from drej_core.sweeps.cells import Cell, Verdict, grid, judge
 from drej_core.sweeps.store import Store
-from drej_core.training.config import Config
+from drej_core.training.config import SETTINGS, Config
 from drej_core.workers.job import Job
 from drej_core.workers.pool import Pool, shared_pool
 
@@ -22,6 +24,9 @@ class Sweep:
 
     With `race`, a cell gets no more seeds once it is clearly behind. Finished runs are kept in
     the store, so a new Sweep on the same cells resumes. With `reuse=False` it trains them anew.
+
+    `done` says that it has stopped working, for whatever reason. Only one that is `complete` has a
+    verdict; of the others, `problem` says what stopped those that were not cancelled.
     """
 
     def __init__(
@@ -40,6 +45,7 @@ class Sweep:
         split_nodes(graph, 0)  # refuses a graph that cannot be trained on
         self.graph, self.seeds, self.race = graph, seeds, race
         self.cells = [Cell(config) for config in dict.fromkeys(configs)]
+        _check_last_seed(max((cell.config.seed for cell in self.cells), default=0), seeds)
         self.trained = self.reused = 0
         self.cancelled = False
         self.store = store or Store()
@@ -57,6 +63,7 @@ class Sweep:
         self.cancelled |= not self.done
 
     def wait(self, progress: Callable[["Sweep"], None] | None = None) -> Self:
+        """Raises UnfinishedError if anything but `cancel` stops the sweep short."""
         try:
             while not self.done:
                 futures.wait([self._ended], timeout=0.2)
@@ -64,12 +71,33 @@ class Sweep:
                     progress(self)
         finally:
             self.cancel()  # on Ctrl-C
-        self._ended.result()
+        if self.problem:
+            raise UnfinishedError(
+                f"The sweep stopped after {self.finished_runs} of {self.total_runs} runs, so it "
+                f"has no result. {self.problem} {self._how_to_resume()}"
+            ) from self._ended.exception()
         return self
+
+    def _how_to_resume(self) -> str:
+        if self.store.problem:
+            return "The result store cannot be written, so another try starts from the beginning."
+        return "To resume, run it again: the finished runs are kept."
 
     @property
     def done(self) -> bool:
         return self._ended.done()
+
+    @property
+    def complete(self) -> bool:
+        """Every cell has had all the seeds that it is due, or has failed by its own fault."""
+        return self.done and not self.problem and self.remaining_runs == 0
+
+    @property
+    def problem(self) -> str | None:
+        error = self._ended.exception() if self.done else None
+        if error is None:
+            return None
+        return str(error) if isinstance(error, InputError) else f"It met {error!r}."
 
     @property
     def finished_runs(self) -> int:
@@ -81,6 +109,10 @@ class Sweep:
         return sum(self.seeds - len(cell.by_seed) for cell in self._alive if not cell.error)
 
     @property
+    def total_runs(self) -> int:
+        return self.finished_runs + self.remaining_runs
+
+    @property
     def seconds_left(self) -> float | None:
         if not self.trained:
             return None
@@ -90,58 +122,81 @@ class Sweep:
         return next(cell for cell in self.cells if cell.config == config)
 
     def verdict(self) -> Verdict | None:
-        """On the seeds that every cell still in the running has finished."""
-        complete = min((len(cell.runs) for cell in self._alive if not cell.error), default=0)
+        """None unless the sweep is complete: the cells that finish first are no fair sample."""
+        return self.standing() if self.complete else None
+
+    def standing(self) -> Verdict | None:
+        """Who leads so far, on the seeds that every cell still in the running has finished."""
+        shared = min((len(cell.runs) for cell in self._alive if not cell.error), default=0)
         looks = max(1, self.seeds - 1) if self.race else 1
-        return judge(self.graph, self.cells, looks, seeds=max(complete, 1))
+        return judge(self.graph, self.cells, looks, seeds=max(shared, 1))
 
     @property
     def best(self) -> Config | None:
-        """The config with the highest validation accuracy."""
+        """The config with the highest validation accuracy, once the sweep is complete."""
         return verdict.winner.config if (verdict := self.verdict()) else None
 
     def _work(self) -> None:
         try:
-            # A race waits for each seed to finish, so that timing has no say in who goes on.
-            rounds = [[s] for s in range(self.seeds)] if self.race else [list(range(self.seeds))]
-            for seeds in rounds:
-                self._train((cell, seed) for seed in seeds for cell in self._alive)
-                if self.race and not self.cancelled and (verdict := self.verdict()):
-                    close = verdict.close
-                    self._alive = [cell for cell in self._alive if cell in close]
+            with explaining_lack_of_memory():
+                if self.race:
+                    self._run_race()
+                else:
+                    self._train_up_to(self.seeds)
         except BaseException as error:
             self._ended.set_exception(error)
         else:
             self._ended.set_result(None)
 
-    def _train(self, tasks: Iterable[tuple[Cell, int]]) -> None:
+    def _run_race(self) -> None:
+        """Waits for each seed to finish, so that timing has no say in who goes on."""
+        for seeds in range(1, self.seeds + 1):
+            self._train_up_to(seeds)
+            while any(cell.error for cell in self._alive):  # those that it beat get another chance
+                self._alive = [cell for cell in self.cells if not cell.error]
+                self._train_up_to(seeds)
+            if not self.cancelled and (standing := self.standing()):
+                close = standing.close
+                self._alive = [cell for cell in self._alive if cell in close]
+
+    def _train_up_to(self, seeds: int) -> None:
         running: dict[Job, list[tuple[Cell, int]]] = {}  # seeds as an axis can make runs coincide
 
-        def collect(pool: Pool, most_running: int) -> None:
+        def collect(most_running: int) -> None:
             while len(running) > most_running and not self.cancelled:
                 futures.wait([job.finished for job in running], 0.1, futures.FIRST_COMPLETED)
                 for job in [job for job in running if job.done]:
+                    if job.interrupted:
+                        raise UnfinishedError(job.error)
                     self._record(job, running.pop(job))
 
-        for cell, seed in tasks:
-            if self.cancelled:
-                break
-            config = cell.config.but(seed=cell.config.seed + seed)
-            if self._reuse and (stored := self.store.get(self.graph, config)):
-                cell.by_seed[seed] = stored
-                self.reused += 1
-            elif not cell.error:
-                pool = self._pool = self._pool or shared_pool()
-                job = pool.submit(self.graph, config, self._owner)
-                running.setdefault(job, []).append((cell, seed))
-                collect(pool, 2 * pool.size)
-        if self._pool is not None:
-            collect(self._pool, 0)
-            for job, places in running.items():  # left by a cancel
+        try:
+            for seed, cell in itertools.product(range(seeds), self._alive):
+                if self.cancelled:
+                    break
+                if seed in cell.by_seed:
+                    continue
+                config = cell.config.but(seed=cell.config.seed + seed)
+                if self._reuse and (stored := self.store.get(self.graph, config)):
+                    cell.by_seed[seed] = stored
+                    self.reused += 1
+                elif not cell.error:
+                    job = self._workers.submit(self.graph, config, self._owner)
+                    running.setdefault(job, []).append((cell, seed))
+                    collect(2 * self._workers.size)
+            collect(0)
+        finally:
+            for job, places in running.items():  # left by a cancel or an error
                 for _ in places:
-                    self._pool.release(job, self._owner)
+                    self._workers.release(job, self._owner)
+            for job, places in running.items():
                 if job.summary:
                     self._record(job, places)
+
+    @property
+    def _workers(self) -> Pool:
+        """The shared pool starts only if something has to be trained."""
+        return self._pool or shared_pool()
 
     def _record(self, job: Job, places: list[tuple[Cell, int]]) -> None:
         if job.summary is not None:
@@ -152,6 +207,13 @@ class Sweep:
                 cell.error = job.error
             else:
                 cell.by_seed[seed] = job.summary
+
+
+def _check_last_seed(first: int, seeds: int) -> None:
+    if first + seeds - 1 > (highest := SETTINGS["seed"].high):
+        raise InputError(
+            f"{seeds} seeds from seed {first:,} on would pass the highest seed, {highest:,}."
+        )
 
 
 def sweep(

@@ -31,6 +31,7 @@ class Job:
     cancelled: bool = False
     summary: RunSummary | None = None
     error: str | None = None
+    interrupted: bool = False  # as in `Reply`
     finished: Future[None] = field(default_factory=Future)
 
     @property

@@ -85,7 +85,8 @@ class DaskLane:
                         future.cancel()
                         raise
         except ImportError as error:
-            return worker.Reply(error=f"The cluster's workers need this project installed: {error}")
+            reason = f"The cluster's workers need this project installed: {error}."
+            return worker.Reply(error=reason, interrupted=True)
         except Exception as error:  # Dask has many ways to say that a connection is gone
             raise WorkerLostError from error
 

@@ -7,6 +7,7 @@ long run or a sweep delays nobody by more than a slice, and a dropped run frees 
 import threading
 import time
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -64,7 +65,7 @@ class Pool:
             entry.owners.append(owner)
             self._served.setdefault(owner, min(self._served.values(), default=0.0) - 1e-3)
             if self._stopped:
-                self._finish(entry, Reply(error=self._stopped))
+                self._finish(entry, Reply(error=self._stopped, interrupted=True))
             self._changed.notify_all()
             return entry.job
 
@@ -79,7 +80,7 @@ class Pool:
                 if entry.lane is not None:
                     self._abandoned[entry.lane].append(job.token)
                 job.cancelled = True
-                self._finish(entry, Reply(error="The run was cancelled."))
+                self._finish(entry, Reply(error="The run was cancelled.", interrupted=True))
 
     def close(self) -> None:
         self._stop("The workers were shut down.")
@@ -110,6 +111,9 @@ class Pool:
                 self._requeue(lane, entry)
                 if self._stopped or not self._connect(lane):
                     return
+            except Exception as error:  # if this thread ended, its runs would wait for ever
+                reason = f"The run could not be passed to a worker or back: {error!r}."
+                self._record(entry, Reply(error=reason, interrupted=True), 0.0)
             else:
                 self._record(entry, reply, time.perf_counter() - began)
 
@@ -157,7 +161,7 @@ class Pool:
 
     def _finish(self, entry: _Open, reply: Reply) -> None:
         job = entry.job
-        job.summary, job.error = reply.run, reply.error
+        job.summary, job.error, job.interrupted = reply.run, reply.error, reply.interrupted
         del self._open[job.key]
         if job.run is not None:
             self._finished[job.key] = job
@@ -170,23 +174,24 @@ class Pool:
         with self._changed:
             running.losses += 1
             if running.losses >= _MOST_LOSSES and not running.job.done:
-                error = "The worker died on this run three times, most likely for lack of memory."
-                self._finish(running, Reply(error=error))
+                error = (
+                    f"A worker died three times on “{running.job.config.describe()}”, "
+                    "most likely for lack of memory."
+                )
+                self._finish(running, Reply(error=error, interrupted=True))
             for entry in self._open.values():
                 if entry.lane is lane:
                     entry.lane = None
             self._changed.notify_all()
 
     def _connect(self, lane: Lane) -> bool:
-        try:
+        with suppress(Exception):  # no new process can start, or the scheduler is gone
             if lane.connect():
                 return True
-        except (OSError, RuntimeError):
-            pass  # no new process can start, or the scheduler is gone
         with self._changed:
             self._lanes = [other for other in self._lanes if other is not lane]
             if not self._lanes:
-                self._stop("Every worker is gone.")
+                self._stop("Every worker is gone or out of reach.")
             self._changed.notify_all()
         return False
 
@@ -194,7 +199,7 @@ class Pool:
         with self._changed:
             self._stopped = reason
             for entry in list(self._open.values()):
-                self._finish(entry, Reply(error=reason))
+                self._finish(entry, Reply(error=reason, interrupted=True))
             self._changed.notify_all()
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from drej_core.data.graph import Graph
-from drej_core.errors import InputError
+from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, RunSummary
 
@@ -40,6 +40,7 @@ class Reply:
     epochs: list[tuple[Epoch, Changes]] = field(default_factory=list)
     run: RunSummary | None = None
     error: str | None = None
+    interrupted: bool = False  # the error lies with the machine, and says nothing of the config
 
 
 _graphs: cachetools.LRUCache[str, Graph] = cachetools.LRUCache(8)
@@ -71,9 +72,10 @@ def advance(request: Request) -> Reply:
 
     reply = Reply()
     try:
-        _train(request, reply)
+        with explaining_lack_of_memory():
+            _train(request, reply)
     except InputError as error:
-        reply.error = str(error)
+        reply.error, reply.interrupted = str(error), isinstance(error, UnfinishedError)
     except Exception as error:  # one run's failure must not end the others
         reply.error = f"The run failed with {type(error).__name__}: {error}"
     if reply.run or reply.error:

@@ -61,6 +61,7 @@ def test_a_sweep_stops_and_resumes(tab):
     tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
     tab.button("Stop").click()
     tab.text("Stopped:")
+    tab.text("An unfinished sweep recommends nothing")
     tab.button("Resume").click()
     expect(tab.button("Stop")).to_be_visible()
 

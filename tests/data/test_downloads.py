@@ -1,6 +1,8 @@
 import os
 import pickle
+import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import threading
@@ -10,13 +12,16 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import networkx as nx
 import numpy as np
 import pytest
+import truststore
+from scipy import sparse
 
-from drej_core.data import downloads, planetoid
+from drej_core import Config, train
+from drej_core.analysis.layout import drawing
+from drej_core.data import downloads, named, planetoid, public
 from drej_core.data.builtin import BUILT_IN
 from drej_core.data.named import DATASETS, load_named
 from drej_core.data.public import files_of, load_public
 from drej_core.errors import InputError
-from drej_core.readers import loading
 from drej_core.readers.loading import load_graph
 
 
@@ -35,11 +40,14 @@ def serve(monkeypatch):
         def log_request(self, *_):
             asked.append(self.path)
 
-    def start(directory):
+    def start(directory, tls=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=directory))
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.append(server)
-        monkeypatch.setenv("DREJ_MIRROR", f"http://127.0.0.1:{server.server_port}/")
+        scheme = "https" if tls else "http"
+        monkeypatch.setenv("DREJ_MIRROR", f"{scheme}://127.0.0.1:{server.server_port}/")
         return asked
 
     yield start
@@ -122,12 +130,78 @@ def test_wrong_download_is_not_kept(tmp_path, folder, serve):
 
 
 def test_failed_download_says_which_files_go_where(tmp_path, folder, serve, monkeypatch):
-    monkeypatch.setattr(loading, "_loaded", {})
+    monkeypatch.setattr(named, "_loaded", {})
     serve(tmp_path)
     with pytest.raises(InputError) as refusal:
         load_named("pubmed")
     assert str(folder) in str(refusal.value)
     assert all(file.url in str(refusal.value) for file in files_of("pubmed"))
+
+
+def test_a_file_that_is_there_but_differs_is_reported_as_that(public_data, folder):
+    folder.mkdir()
+    for file in files_of("citeseer"):
+        shutil.copyfile(public_data / "datasets" / file.name, file.path)
+    index = folder / "ind.citeseer.test.index"
+    index.write_bytes(index.read_bytes().replace(b"\n", b"\r\n"))
+    (folder / "ind.citeseer.ty").write_bytes(b"cut short")
+    with pytest.raises(InputError) as refusal:
+        load_public("citeseer")
+    cut, line_ends, *_ = str(refusal.value).splitlines()
+    assert cut.endswith("ind.citeseer.ty is there, but differs from the published file.")
+    assert line_ends.startswith(str(index)) and "Windows line ends" in line_ends
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a test cannot add to the system's trust")
+def test_https_goes_by_the_systems_certificates(public_data, folder, serve, monkeypatch, missing):
+    if not shutil.which("openssl"):
+        missing("openssl is not on the PATH")
+    key, certificate = folder.parent / "key.pem", folder.parent / "certificate.pem"
+    command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=mirror"
+    command += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    serve(public_data / "datasets", tls)
+    with pytest.raises(InputError, match="CERTIFICATE_VERIFY_FAILED"):
+        load_public("texas")
+
+    class System(truststore.SSLContext):
+        def __init__(self, protocol):
+            super().__init__(protocol)
+            self.load_verify_locations(certificate)
+
+    monkeypatch.setattr(truststore, "SSLContext", System)
+    assert load_public("texas").num_nodes == 183
+
+
+def test_pubmeds_whole_path_with_made_up_features(
+    public_data, tmp_path, folder, serve, monkeypatch
+):
+    """Only the largest file is made up, so the run's accuracy means nothing."""
+    for path in (public_data / "datasets").glob("ind.pubmed.*"):
+        shutil.copyfile(path, tmp_path / path.name)
+    words = sparse.random(18_717, 500, 0.1, "csr", np.float32, np.random.default_rng(0))
+    made_up = pickle.dumps(words, protocol=3)
+    for today, in_python_2 in [
+        (b"scipy.sparse._csr", b"scipy.sparse.csr"),
+        (b"numpy._core.multiarray", b"numpy.core.multiarray"),
+    ]:
+        made_up = made_up.replace(today, in_python_2)
+    (tmp_path / "ind.pubmed.allx").write_bytes(made_up)
+    monkeypatch.setitem(public._BLOB_IDS, "ind.pubmed.allx", downloads.blob_id(made_up))
+    monkeypatch.setattr(named, "_loaded", {})
+    asked = serve(tmp_path)
+
+    graph = load_graph("pubmed")
+    assert len(asked) == 6 and len(graph.labelled) == 19_717
+    assert (graph.num_edges, graph.num_features, graph.num_classes) == (44_324, 500, 3)
+    assert (graph.features[:18_717] != words).sum() == 0
+    run = train(graph, Config(max_epochs=2))
+    assert run.probabilities.shape == (19_717, 3) and np.isfinite(run.probabilities).all()
+    drawn = drawing(graph)
+    assert 1 < len(drawn.nodes) <= 5_000 and np.isfinite(drawn.positions).all()
+    assert nx.is_connected(nx.Graph(graph.edges.tolist()).subgraph(drawn.nodes.tolist()))
 
 
 def test_silent_server_times_out(folder, monkeypatch):

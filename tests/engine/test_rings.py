@@ -56,6 +56,21 @@ def test_cora_has_the_known_ring_sizes():
     assert [ring(load_graph("cora"), rate).nnz for rate in (1, 2, 3)] == [10_556, 86_332, 247_250]
 
 
+@pytest.mark.parametrize(("distance", "size"), [(2, 10**6), (2, 5_000), (3, 10**6)])
+def test_a_huge_sample_is_refused_before_the_search(monkeypatch, distance, size):
+    search, visited = rings.search_rings, []
+
+    def counting(*arguments):
+        for block, within in search(*arguments):
+            visited.append(within)
+            assert sum(visited) < 20_000_000
+            yield block, within
+
+    monkeypatch.setattr(rings, "search_rings", counting)
+    with pytest.raises(InputError, match="smaller max_ring_size"):
+        ring(star(50_000), distance, size)
+
+
 def test_an_exploding_ring_is_refused_with_the_way_out():
     graph = star(50_000)
     with pytest.raises(InputError, match=r"about 2,5\d\d,\d+,\d+ pairs.*max_ring_size"):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import sqlite3
 import subprocess
@@ -22,6 +23,7 @@ from drej_core.workers.pool import Pool
 
 CONFIGS = grid(Config(max_epochs=8), dilations=[1, 2], layers=[1, 2])
 ENDLESS = Config(patience=10_000, max_epochs=10_000, layers=32)
+BAR = re.compile(r"run/s|s/run")
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +112,22 @@ def test_a_real_dask_cluster_gives_the_same_numbers_and_survives_a_killed_worker
             processes[-1].kill()
             rest = Sweep(graph, CONFIGS, 3, pool=cluster, store=store).start().wait()
             assert (rest.trained, rest.reused) == (4, 8)
+
+        def kept():
+            with closing(sqlite3.connect(store.path)) as db:
+                return db.execute("SELECT count(*) FROM runs").fetchone()[0]
+
+        command = [sys.executable, "-m", "drej_core", "sweep", "--dataset", "karate", "--json"]
+        command += ["--seeds", "1000", "--cluster", address, "--csv", "table.csv"]
+        before, env = kept(), os.environ | {"DREJ_CACHE": str(tmp_path)}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        processes.append(subprocess.Popen(command, cwd=tmp_path, env=env, text=True, **pipes))
+        until(lambda: kept() > before)
+        processes[0].kill()
+        printed, complaints = processes[-1].communicate(timeout=120)
+        assert (processes[-1].returncode, printed) == (1, "")
+        [message] = [it for it in complaints.splitlines() if it.strip() and not BAR.search(it)]
+        assert "To resume" in message and not (tmp_path / "table.csv").exists()
     finally:
         for process in reversed(processes):
             driving.stop(process)
@@ -170,6 +188,7 @@ def test_cancel_frees_the_workers(graph, pool, store):
     sweep.cancel()
     until(lambda: sweep.done)
     assert pool.open_jobs == 0 and sweep.cells[0].error is None
+    assert not sweep.complete and sweep.wait().verdict() is None
 
 
 def test_a_diverging_cell_fails_alone_with_its_reason(pool, store):

@@ -77,6 +77,8 @@ def sweep_status(key: str, sweep: Sweep) -> None:
         with st.container(width="stretch"):
             sweep_progress(sweep)
         stop_or_resume(key, sweep)
+    if sweep.problem:
+        st.error(plain(sweep.problem))
     if failed := [cell for cell in sweep.cells if cell.error]:
         more = f" {len(failed) - 1} other settings failed too." if len(failed) > 1 else ""
         st.warning(plain(f"{failed[0].config.describe()}: {failed[0].error}{more}"))

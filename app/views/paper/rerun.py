@@ -20,7 +20,8 @@ def chosen_results() -> Results:
     """Draws where the results come from, and the rerun's controls."""
     rerun: Rerun | None = st.session_state.get("paper-rerun")
     results = stored_results()
-    fresh = rerun.results() if rerun and rerun.done else None
+    running = rerun is not None and not rerun.done
+    fresh = rerun.results() if rerun and not running and rerun.complete else None
     with st.container(horizontal=True, vertical_alignment="center"):
         if fresh and fresh.datasets:
             source = st.segmented_control(
@@ -35,10 +36,10 @@ def chosen_results() -> Results:
             results = fresh if source == _LIVE else results
         origin = "Your rerun" if results is fresh else "Stored results"
         st.markdown(f":blue-badge[{origin}] {coverage(results)}", width="stretch")
-        if rerun and not fresh:
+        if rerun and running:
             st.button("Cancel", icon=":material/stop:", on_click=rerun.cancel)
         else:
-            if rerun and rerun.cancelled:
+            if rerun and not fresh:
                 again = (rerun.datasets, rerun.seeds, rerun.max_layers)
                 st.button("Resume", icon=":material/play_arrow:", on_click=_start, args=again)
             _rerun_form()
@@ -47,7 +48,7 @@ def chosen_results() -> Results:
             st.error(plain(problem))
         if rerun:
             live(lambda: _progress(rerun), [rerun], every=1.0)
-            if rerun.done and not fresh:  # it ended before the polling began
+            if rerun.done and running:  # it ended before the polling began
                 st.rerun()
         if fresh and fresh.problems:
             st.warning(plain("\n".join(fresh.problems)))

@@ -56,7 +56,7 @@ def _results(key: str, sweep: Sweep) -> None:
             column.markdown(
                 f"Trained: validation {cell.val_accuracy:.1%}, **test {cell.test_accuracy:.1%}**"
             )
-    if sweep.done and not sweep.cancelled and (verdict := sweep.verdict()):
+    if verdict := sweep.verdict():
         lead = "clearly" if verdict.clear else "but by too little to call it better than the rest"
         st.markdown(
             f"Over {_SEEDS} seeds, {_name(verdict.winner.config)} leads on validation, {lead}."

@@ -38,7 +38,7 @@ def table() -> bytes:
 
 
 def results() -> None:
-    verdict = sweep.verdict()
+    verdict = sweep.standing()
     before, after = st.columns([1, 2.3], gap="large")
     with before:
         profile_panel(profile)
@@ -47,7 +47,7 @@ def results() -> None:
             with st.container(width="stretch"):
                 sweep_progress(sweep)
             stop_or_resume("tune", sweep)
-            if sweep.done:
+            if sweep.complete:
                 download("Table", "sweep.csv", table)
         chart("map", gamma_map(sweep, verdict), on_click=choose)
         verdict_text(sweep, verdict)
@@ -57,7 +57,8 @@ def results() -> None:
 
     if verdict is not None:
         clicked = st.session_state.get("chosen-cell")
-        cell = sweep.cell(clicked) if clicked in configs else verdict.recommended
+        usual = verdict.recommended if sweep.complete else verdict.winner
+        cell = sweep.cell(clicked) if clicked in configs else usual
         detail_panel(visitor, sweep, cell, verdict.winner)
         st.markdown("**What a rate costs:** the best buys are at the top left.")
         chart("cost", accuracy_for_cost(sweep), 260, on_click=choose)

@@ -10,6 +10,11 @@ from widgets.messages import plain
 
 
 def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
+    if sweep.done and not sweep.complete:
+        show = st.error if sweep.problem else st.info
+        advice = "An unfinished sweep recommends nothing. Resume goes on from the finished runs."
+        show(plain(f"{sweep.problem or ''} {advice}".strip()))
+        return
     if verdict is None or len(verdict.winner.runs) < 2:
         failed = next((cell.error for cell in sweep.cells if cell.error), None)
         if sweep.done and failed and verdict is None:
@@ -18,7 +23,6 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
             st.info("Every cell gets one seed first. No difference counts before the second.")
         return
     winner, choice, others = verdict.winner, verdict.recommended, len(verdict.close) - 1
-    so_far = "" if sweep.done and not sweep.cancelled else "So far: "
     if others:
         standing = f"leads on validation, too narrowly to beat {counted(others, 'cell')} (≈)"
         advice = (
@@ -27,7 +31,9 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
     else:
         standing = "is clearly the best on validation" if verdict.clear else "is the only cell"
         advice = "**✓** Take it"
-    # Test accuracy waits for the end, so that it cannot steer when the user stops.
-    if sweep.done:
-        advice += f": its test accuracy is {choice.test_accuracy:.1%} over {len(choice.runs)} seeds"
-    st.success(f"{so_far}**★ {cell_name(winner)}** {standing}. {advice}.")
+    lead = f"**★ {cell_name(winner)}** {standing}."
+    if not sweep.complete:  # test accuracy waits too, so that it cannot steer when the user stops
+        st.info(f"So far: {lead}")
+        return
+    test = f"its test accuracy is {choice.test_accuracy:.1%} over {len(choice.runs)} seeds"
+    st.success(f"{lead} {advice}: {test}.")

@@ -1,0 +1,48 @@
+"""The files that a command writes, checked before its work so that nothing is lost."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from drej_core import writing
+from drej_core.data.builtin import BUILT_IN
+from drej_core.data.named import DATASETS
+from drej_core.data.public import files_of
+from drej_core.paths import assets_folder
+from drej_core.settings import option_name
+from drej_core.sweeps.store import Store
+
+_INPUT_OPTIONS = ("dataset", "edges", "nodes")
+
+
+def check_outputs(options: Namespace, *names: str) -> None:
+    """`names` are the options that name a file to write."""
+    inputs = _own_files()
+    for name in _INPUT_OPTIONS:
+        path = getattr(options, name, None)
+        if isinstance(path, str) and not (name == "dataset" and path in DATASETS):
+            inputs[option_name(name)] = Path(os.path.expanduser(path))  # noqa: PTH111
+    writing.check_outputs({option_name(name): getattr(options, name) for name in names}, inputs)
+
+
+@contextmanager
+def then_write(path: str | None, contents: Callable[[], bytes]) -> Iterator[None]:
+    """Put around printing: a full disk then costs no result, and a closed pipe no file."""
+    try:
+        yield
+        sys.stdout.flush()
+    finally:
+        if path is not None:
+            writing.write_atomically(path, contents())
+
+
+def _own_files() -> dict[str, Path]:
+    public = [file for name in DATASETS.keys() - BUILT_IN.keys() for file in files_of(name)]
+    return {
+        "the result store": Store().path,
+        "the data set cora": assets_folder() / "cora.npz",
+        **{f"the download {file.name}": file.path for file in public},
+    }
