@@ -68,7 +68,7 @@ def test_sweep_makes_repeated_options_axes(capsys, tmp_path):
         ("inspect --edges missing.csv", "missing.csv"),
         ("sweep --depth 3", "unrecognized arguments"),
         ("app --port 0", "port must be"),
-        ("sweep --dataset karate --seed 2147483648 --seeds 2 --workers 1", "highest seed"),
+        ("sweep --dataset opposites --seed 2147483648 --seeds 2 --workers 1", "highest seed"),
     ],
 )
 def test_bad_input_gives_one_message_and_status_2(capsys, line, cause):

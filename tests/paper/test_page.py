@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 from drej_core.paper import report
 from drej_core.paper.tables import tables
 
-PAGE = Path(__file__).parents[2] / "app" / "views" / "paper.py"
+PAGE = Path(__file__).parents[2] / "app" / "views" / "paper" / "page.py"
 
 
 def shown(page):

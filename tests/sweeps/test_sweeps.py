@@ -117,8 +117,8 @@ def test_a_real_dask_cluster_gives_the_same_numbers_and_survives_a_killed_worker
             with closing(sqlite3.connect(store.path)) as db:
                 return db.execute("SELECT count(*) FROM runs").fetchone()[0]
 
-        command = [sys.executable, "-m", "drej_core", "sweep", "--dataset", "karate", "--json"]
-        command += ["--seeds", "1000", "--cluster", address, "--csv", "table.csv"]
+        command = [sys.executable, "-m", "drej_core", "sweep", "--dataset", "opposites", "--json"]
+        command += ["--seeds", "1000", "--layers", "5", "--cluster", address, "--csv", "table.csv"]
         before, env = kept(), os.environ | {"DREJ_CACHE": str(tmp_path)}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         processes.append(subprocess.Popen(command, cwd=tmp_path, env=env, text=True, **pipes))
