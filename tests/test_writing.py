@@ -125,8 +125,9 @@ def test_a_damaged_run_is_refused_in_words_or_opens_unchanged(run, tmp_path):
     whole = (tmp_path / "run.npz").read_bytes()
     with zipfile.ZipFile(tmp_path / "run.npz") as archive:
         directory = archive.start_dir
+    entry = whole.index(b"weights.", directory) - 46
     causes = set()
-    for place in [*range(0, directory, 37), *range(directory, directory + 46)]:
+    for place in [*range(0, directory, 37), *range(entry, entry + 46)]:
         for bits in (0x01, 0x40):
             damaged = bytearray(whole)
             damaged[place] ^= bits

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from drej_core.errors import InputError
+from drej_core.errors import InputError, explaining_lack_of_memory
 
 # After parsing Markdown, Streamlit also turns :name: into an emoji and " -> " into an arrow.
 _REWRITTEN = re.compile(r":(?=[\w+-][\w+/-]*[:\[])|(?<![^\s])[-<>~](?=[-=>]+(?:\s|$))")
@@ -22,7 +22,8 @@ def plain(text: str) -> str:
 @contextmanager
 def reporting_errors() -> Iterator[None]:
     try:
-        yield
+        with explaining_lack_of_memory():
+            yield
     except InputError as error:
         st.error(plain(str(error)))
     except Exception:

@@ -48,6 +48,8 @@ def decode_run(data: bytes) -> RunSummary:
     """A `Run` if the bytes hold a whole one."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if any(member.comment for member in archive.infolist()):
+                raise zipfile.BadZipFile("a wrong length hides the later arrays in a comment")
             unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_limit("bytes in the unpacked run", unpacked, limits.MAX_UNPACKED_BYTES)
         with np.load(io.BytesIO(data)) as file:
