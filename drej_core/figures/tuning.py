@@ -1,5 +1,6 @@
 """Choosing γ: what each distance offers, the map of γ set × depth, and what each cell costs."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -138,7 +139,7 @@ def _label(cell: Cell, verdict: Verdict | None, final: bool) -> str:
     label, judged = f"{100 * cell.val_accuracy:.1f}", len(verdict.winner.runs) > 1
     if cell is verdict.winner:
         label += " ★"
-    elif judged and cell in verdict.close:
+    elif cell in verdict.close and verdict.gaps[cell].margin < math.inf:  # one seed says nothing
         label += " ≈"
     if final and judged and cell is verdict.recommended:
         label += "<br>✓"  # other tags would shrink every label
