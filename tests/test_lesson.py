@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from graphs import to_networkx
 
-from drej_core import InputError, load_graph, train
+from drej_core import load_graph, train
 from drej_core.analysis.diagnosis import diagnose
 from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.field import field_by_layer
@@ -18,7 +18,8 @@ from drej_core.analysis.walks import weight_overlap
 from drej_core.cli import main
 from drej_core.data.splits import largest_class_share
 from drej_core.lesson.results import stored
-from drej_core.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
+from drej_core.lesson.scenes import lesson_folder, load_scenes
+from drej_core.lesson.schema import TRAINED_PICTURES
 from drej_core.paper.results import stored_results
 from drej_core.paper.verdicts import Outcome, verdicts
 
@@ -125,12 +126,3 @@ def test_a_lecturer_can_reorder_edit_and_store_scenes(tmp_path, monkeypatch):
     assert [scene.name for scene in scenes] == ["dilation", "averaging"]
     assert stored(scenes[0].views[0]) is None
     assert main(["lesson"]) == 0 and len(stored(scenes[0].views[0])) == 4
-
-    for old, new, cause in [
-        ("seeds", "sedes", "sedes"),
-        ("[3]", "[0]", "dilations"),
-        ("## Answer", "", "Answer"),
-    ]:
-        (tmp_path / "9-dilation.md").write_text(text.replace(old, new), encoding="utf-8")
-        with pytest.raises(InputError, match=rf"9-dilation\.md.*{cause}"):
-            load_scenes()

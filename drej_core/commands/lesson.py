@@ -5,7 +5,8 @@ from argparse import Namespace
 from drej_core.commands.common import progress_bar
 from drej_core.errors import InputError
 from drej_core.lesson.results import measure, results_path, store
-from drej_core.lesson.scenes import TRAINED_PICTURES, lesson_folder, load_scenes
+from drej_core.lesson.scenes import lesson_folder, load_scenes
+from drej_core.lesson.schema import TRAINED_PICTURES
 from drej_core.writing import check_outputs
 
 

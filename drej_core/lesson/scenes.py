@@ -3,20 +3,21 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from drej_core import limits
-from drej_core.data.named import DATASETS
 from drej_core.errors import InputError
+from drej_core.lesson.schema import Fault, faults, line_of
 from drej_core.paths import assets_folder
-from drej_core.training.config import Config
+from drej_core.training.config import SETTINGS, Config
 
-FORMAT_VERSION = 1
-TRAINED_PICTURES = ("depth", "gates", "rates", "verdict")
-PICTURES = ("mixing", "overlap", "paths", "paper", *TRAINED_PICTURES)
-_LAYOUT = re.compile(r"\s*\+\+\+\n(.*?)\n\+\+\+\n(.*?)^## *Answer *\n(.*)", re.S | re.M | re.I)
+_LAYOUT = re.compile(
+    r"(?P<opening>\s*\+\+\+[ \t]*\n)(?P<head>.*?)^\+\+\+[ \t]*\n"
+    r"(?P<introduction>.*?)^##[ \t]*Answer[ \t]*$\n?(?P<conclusion>.*)",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,7 @@ class View:
     compare: list[dict[str, Any]] = field(default_factory=lambda: [{}])  # each over `settings`
     depths: list[int] = field(default_factory=list)
     seeds: int = 3
-    node: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.picture not in PICTURES:
-            raise InputError(f"picture must be one of {', '.join(PICTURES)}.")
-        if self.dataset not in DATASETS:
-            raise InputError(f"dataset must be one of {', '.join(DATASETS)}.")
-        limits.check_seeds(self.seeds)
-        if not self.configs:
-            raise InputError("compare is empty.")
+    node: str | int | None = None
 
     @property
     def configs(self) -> list[Config]:
@@ -57,24 +49,44 @@ class Scene:
     conclusion: str
 
 
+class Lesson(NamedTuple):
+    scenes: list[Scene]  # in the order of the numbers that start their file names
+    problems: list[str]  # one for each file that was left out
+
+
 def lesson_folder() -> Path:
     return Path(os.environ.get("DREJ_LESSON") or assets_folder() / "lesson")
 
 
-def load_scenes() -> list[Scene]:
-    """In the order of the numbers that start their file names."""
-
-    def order(path: Path) -> tuple[float, str]:
-        number = re.match(r"\d+", path.name)
-        return (int(number[0]) if number else float("inf")), path.name
-
-    scenes = [_read(path) for path in sorted(lesson_folder().glob("*.md"), key=order)]
+def load_lesson() -> Lesson:
+    """Every scene that can be read, if there is one."""
+    scenes: dict[str, Scene] = {}
+    problems = []
+    for path in sorted(lesson_folder().glob("*.md"), key=_order):
+        try:
+            scene = _read(path)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        if scenes.setdefault(scene.name, scene) is not scene:
+            problems.append(f"{path.name}: an earlier scene is also called “{scene.name}”.")
     if not scenes:
-        raise InputError(f"There are no scene files (*.md) in {lesson_folder()}.")
-    names = [scene.name for scene in scenes]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"Two scene files are called “{twice[0]}” after their numbers.")
+        empty = f"There are no scene files (*.md) in {lesson_folder()}."
+        raise InputError("\n".join(problems) or empty)
+    return Lesson([*scenes.values()], problems)
+
+
+def load_scenes() -> list[Scene]:
+    """All the scenes, or an error that lists each file's faults."""
+    scenes, problems = load_lesson()
+    if problems:
+        raise InputError("\n".join(problems))
     return scenes
+
+
+def _order(path: Path) -> tuple[float, str]:
+    number = re.match(r"\d+", path.name)
+    return (int(number[0]) if number else float("inf")), path.name
 
 
 def _read(path: Path) -> Scene:
@@ -82,15 +94,40 @@ def _read(path: Path) -> Scene:
         parts = _LAYOUT.fullmatch(path.read_text(encoding="utf-8-sig"))
         if parts is None:
             raise InputError("it needs settings between two +++ lines, and an “## Answer” heading.")
-        head = tomllib.loads(parts[1])
-        if head.pop("format", FORMAT_VERSION) > FORMAT_VERSION:
-            raise InputError("it was written for a newer release.")
-        views = [View(**view) for view in head.pop("views", [])]
-        name = re.sub(r"^\d+[-_ ]*", "", path.stem) or path.stem
-        scene = Scene(name, views=views, introduction=parts[2], conclusion=parts[3], **head)
-        if not views or not 1 <= scene.answer <= len(scene.options):
-            raise InputError("it needs a [[views]] table, and an answer that is among its options.")
-    except (ValueError, TypeError) as error:
-        reason = re.sub(r"^\w+\.__init__\(\) ", "", str(error)).replace("keyword argument", "key")
-        raise InputError(f"In the scene file {path.name}: {reason}") from None
-    return scene
+        toml = "\n" * parts["opening"].count("\n") + parts["head"]  # keeps the file's line numbers
+        head = tomllib.loads(toml)
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name}: it must be saved as UTF-8.") from None
+    except (InputError, OSError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+    if found := [*faults(head)] or [*_setting_faults(head["views"])]:
+        first = parts["opening"].count("\n")  # a missing key is reported at the opening +++
+        lines = {(max(line_of(place, toml), first), words) for place, words in found}
+        raise InputError("\n".join(f"{path.name}, line {n}: {words}" for n, words in sorted(lines)))
+    return Scene(
+        name=re.sub(r"^\d+[-_ ]*", "", path.stem) or path.stem,
+        title=head["title"],
+        question=head["question"],
+        options=[*map(str, head["options"])],
+        answer=head["answer"],
+        views=[View(**view) for view in head["views"]],
+        introduction=parts["introduction"],
+        conclusion=parts["conclusion"],
+    )
+
+
+def _setting_faults(views: list[dict[str, Any]]) -> Iterator[Fault]:
+    """What a Config refuses: a value on its own, or else a combination."""
+    for number, view in enumerate(views):
+        tables: dict[tuple, dict] = {("settings",): view.get("settings", {})}
+        tables |= {("compare", k): table for k, table in enumerate(view.get("compare", []))}
+        try:
+            for within, table in tables.items():
+                for name, value in table.items():
+                    place = ["views", number, *within, name]
+                    SETTINGS[name].check(name, value)
+            place = ["views", number]
+            _ = View(**view).configs
+        except InputError as error:
+            yield Fault(place, str(error))

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from drej_core.lesson.scenes import load_scenes
+from drej_core.lesson.scenes import load_lesson
 from views.lesson.pictures import before_answer, picture
 from widgets import browser
 from widgets.controls import bound
+from widgets.messages import plain
 
-scenes = load_scenes()
+scenes, problems = load_lesson()
 names = [scene.name for scene in scenes]
 url = st.query_params
 if "scene" not in url:  # a change of page clears the URL
@@ -44,6 +45,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.toggle("Presenter mode", help=hint, **bound("lesson-presenter", presenting, present))
 if presenting:
     browser.style("presenter.css")
+if problems:
+    st.warning(plain("\n".join(["These scene files are left out:", *problems])))
 if url["scene"] not in names:
     st.warning("The link names no scene of this lesson, so this is the first.")
 

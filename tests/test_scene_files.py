@@ -1,0 +1,92 @@
+"""A lecturer's mistakes in a scene file are named with their file, line and key."""
+
+import pytest
+
+from drej_core import InputError
+from drej_core.lesson.scenes import load_lesson, load_scenes
+
+SCENE = """+++
+title = "Deep"
+question = "Better?"
+options = ["a", "b"]
+answer = 2
+
+[[views]]
+picture = "mixing"
+
+[[views]]
+picture = "depth"
+compare = [
+  { model = "gcn" },
+]
+depths = [2, 32]
+settings = { hidden = 8 }
++++
+Before.
+
+## Answer
+After.
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("DREJ_LESSON", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "answer = 2",
+            'answer = "2"',
+            "line 5: answer must be a whole number from 1 to 2, not '2'",
+        ),
+        ("answer = 2", "answer = 3", "line 5: answer must be a whole number from 1 to 2"),
+        ("answer = 2", "answer = 2.0", "line 5: answer must be a whole number"),
+        ("answer = 2", "answer = two", r"\(at line 5, column 10\)"),
+        ("answer = 2", "", "line 1: answer is missing"),
+        ("answer = 2", "answer = 2\nformat = 2", "line 6: format must be 1 in this release"),
+        ('["a", "b"]', '"a, b"', "line 4: options must be a list such as"),
+        ("[2, 32]", "32", r"line 15: depths must be a list such as \[2, 8, 32\], not 32"),
+        ("[2, 32]", "[2, 0]", "line 15: each item of depths must be a whole number from 1 to 128"),
+        (
+            '[[views]]\npicture = "mixing"\n\n[[views]]',
+            "[views]",
+            "line 7: views .* double brackets",
+        ),
+        ('picture = "depth"', 'picture = "deep"', "line 11: picture must be one of mixing"),
+        ('picture = "depth"', "", "line 10: picture is missing"),
+        ("depths", "depth", "line 15: there is no key “depth”. Choose from .*depths"),
+        ("hidden = 8", "width = 8", "line 16: there is no key “width”. Choose from .*hidden"),
+        ("hidden = 8", "dilations = [0]", "line 16: dilations must be a list of whole numbers"),
+        ('"gcn"', '"gnn"', "line 12: model must be one of graphdrej"),
+        ('"gcn"', '"gat", heads = 3', "line 10: hidden .* must be a multiple of heads"),
+        ("## Answer", "", "“## Answer” heading"),
+    ],
+)
+def test_a_fault_is_named_and_blocks_no_other_scene(folder, old, new, message):
+    (folder / "1-bad.md").write_text(SCENE.replace(old, new), encoding="utf-8")
+    (folder / "2-good.md").write_text(SCENE, encoding="utf-8")
+    assert [scene.name for scene in load_lesson().scenes] == ["good"]
+    with pytest.raises(InputError, match=rf"^1-bad\.md.*{message}"):
+        load_scenes()
+
+
+def test_stray_spaces_and_blank_lines_change_nothing_but_the_line_numbers(folder):
+    (folder / "a.md").write_text(SCENE, encoding="utf-8")
+    clean = load_scenes()
+    untidy = "\n\n" + SCENE.replace("+++\n", "+++ \t\n")
+    (folder / "a.md").write_text(untidy, encoding="utf-8-sig", newline="\r\n")
+    assert load_scenes() == clean
+    (folder / "a.md").write_text(untidy.replace("[2, 32]", "32"), encoding="utf-8")
+    with pytest.raises(InputError, match="line 17: depths"):
+        load_scenes()
+
+
+def test_another_encoding_or_a_second_use_of_a_name_leaves_out_that_file_alone(folder):
+    for name, encoding in [("1-a.md", "utf-8"), ("2-a.md", "utf-8"), ("3-b.md", "utf-16")]:
+        (folder / name).write_text(SCENE, encoding=encoding)
+    scenes, (twice, unreadable) = load_lesson()
+    assert len(scenes) == 1 and twice.startswith("2-a.md") and "UTF-8" in unreadable
