@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from drej_core.errors import InputError
-from drej_core.lesson.schema import Fault, faults, line_of
+from drej_core.lesson.schema import Fault, Place, faults, line_of
 from drej_core.paths import assets_folder
 from drej_core.training.config import SETTINGS, Config
 
@@ -125,7 +125,7 @@ def _setting_faults(views: list[dict[str, Any]]) -> Iterator[Fault]:
         try:
             for within, table in tables.items():
                 for name, value in table.items():
-                    place = ["views", number, *within, name]
+                    place: Place = ["views", number, *within, name]
                     SETTINGS[name].check(name, value)
             place = ["views", number]
             _ = View(**view).configs

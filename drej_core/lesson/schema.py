@@ -2,8 +2,6 @@
 
 import tomllib
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import getitem
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError, validators
@@ -43,7 +41,9 @@ def line_of(place: Place, toml: str) -> int:
     lines, start = toml.split("\n"), 1
     for end in range(1, len(lines) + 1):
         try:
-            reduce(getitem, place, tomllib.loads("\n".join(lines[:end])))
+            value: Any = tomllib.loads("\n".join(lines[:end]))
+            for step in place:
+                value = value[step]
         except tomllib.TOMLDecodeError:
             continue  # within a value of several lines
         except LookupError:
