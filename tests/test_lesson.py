@@ -76,7 +76,7 @@ def test_deeper_is_worse_on_communities_and_less_so_on_cora():
 
 def test_the_control_tells_the_two_failures_apart():
     for view, expected in zip(SCENES["control"].views, ("never trained", "smoothed"), strict=True):
-        assert diagnose(load_graph(view.dataset), view.configs[0]).verdict == expected
+        assert diagnose(load_graph(view.dataset), view.configs[0], seeds=1).verdict == expected
         assert stored(view)["verdict"] == expected
     assert answer("control") == "Only the one on the communities"
 

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from drej_core import limits
+from drej_core.analysis.depth_cost import DepthCost, depth_cost
 from drej_core.analysis.profile import Profile
 from drej_core.data.graph import Graph, counted
 from drej_core.data.splits import split_nodes
@@ -13,11 +15,12 @@ from drej_core.training.config import Config
 from drej_core.training.run import RunSummary
 
 SHALLOW_LAYERS = 2
+SEEDS = 3
 FAILED_FIT = 0.5  # of the shallow twin's gain in training accuracy over the largest class
-COLLAPSE = 0.5  # of the shallow twin's energy, MAD or rank
-_NOISE_ERRORS = 1.96
+COLLAPSE = 0.5  # of the shallow twin's centred energy, MAD or rank
 
-Verdict = Literal["healthy", "smoothed", "never trained", "unclear"]
+Verdict = Literal["healthy", "mild loss", "smoothed", "never trained", "unclear"]
+Seeds = Sequence[RunSummary]  # one config's runs
 Curves = dict[str, list[float]]  # the run's "own", and that of the "mlp" of the same depth
 
 
@@ -35,7 +38,7 @@ class Diagnosis(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """A diagnosis and the curves behind it, as plain data that JSON can hold."""
+    """A diagnosis and its first seed's curves, as plain data that JSON can hold."""
 
     verdict: Verdict
     reason: str
@@ -51,32 +54,29 @@ def controls_for(config: Config) -> Controls:
     return Controls(config.but(layers=layers), mlp, mlp.but(layers=layers))
 
 
-def _best_fit(run: RunSummary) -> float:
-    """The highest training accuracy of any epoch."""
-    return max(epoch.train_accuracy for epoch in run.history)
-
-
-def diagnose(graph: Graph, config: Config) -> Diagnosis:
-    """Train the config and its controls, and judge them."""
-    evidence = gather_evidence(graph, config)
+def diagnose(graph: Graph, config: Config, seeds: int = SEEDS) -> Diagnosis:
+    """Train the config and its controls on successive seeds, and judge them."""
+    evidence = gather_evidence(graph, config, seeds)
     return Diagnosis(evidence.verdict, evidence.reason)
 
 
-def gather_evidence(graph: Graph, config: Config) -> Evidence:
+def gather_evidence(graph: Graph, config: Config, seeds: int = SEEDS) -> Evidence:
     from drej_core.analysis.probe import probe  # these load torch, which the rest does without
     from drej_core.training.trainer import train
 
+    limits.check_seeds(seeds)
     configs = (config, *controls_for(config))
-    trained = {each: train(graph, each) for each in set(configs)}
+    trained = {
+        each: [train(graph, each.but(seed=each.seed + k)) for k in range(seeds)]
+        for each in set(configs)
+    }
     runs = [trained[each] for each in configs]
-    return evidence_from(graph, runs, [probe(graph, run) for run in runs[:3]])
+    return evidence_from(graph, runs, [probe(graph, each[0]) for each in runs[:3]])
 
 
-def evidence_from(
-    graph: Graph, runs: Sequence[RunSummary], profiles: Sequence[Profile]
-) -> Evidence:
-    """`runs` are the run and its `Controls`, in order; `profiles` are those of the first three."""
-    run, shallow, mlp, shallow_mlp = runs
+def evidence_from(graph: Graph, runs: Sequence[Seeds], profiles: Sequence[Profile]) -> Evidence:
+    """`runs` are the config's and its `Controls`', in order; `profiles`, the first three's."""
+    run, shallow, mlp, _ = (seeds[0] for seeds in runs)
     own, shallow_profile, control = profiles
     fitted = {"own": run, "mlp": mlp} | (
         {"shallow": shallow} if shallow.config != run.config else {}
@@ -86,7 +86,7 @@ def evidence_from(
         return {"own": getattr(own, measure).tolist(), "mlp": getattr(control, measure).tolist()}
 
     return Evidence(
-        *_judge(graph, run, shallow, mlp, shallow_mlp, own, shallow_profile),
+        *_judge(graph, runs, _collapse(own, shallow_profile)),
         fit={name: [round(e.train_accuracy, 4) for e in it.history] for name, it in fitted.items()},
         gradient=both("gradient"),
         activation=both("activation"),
@@ -94,96 +94,94 @@ def evidence_from(
     )
 
 
-def _judge(
-    graph: Graph,
-    run: RunSummary,
-    shallow: RunSummary,
-    mlp: RunSummary,
-    shallow_mlp: RunSummary,
-    profile: Profile,
-    shallow_profile: Profile,
-) -> Diagnosis:
+def _judge(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnosis:
     """From training and validation nodes alone."""
-    split = split_nodes(graph, run.config.seed)
-    guess, val_guess = (np.bincount(graph.labels[part]).max() / len(part) for part in split[:2])
-    deep, few = run.val_accuracy, shallow.val_accuracy
-
-    def clearly_above(high: float, low: float) -> bool:
-        variance = (high * (1 - high) + low * (1 - low)) / len(split.val)
-        return bool(high - low > _NOISE_ERRORS * np.sqrt(variance))
-
-    if not clearly_above(max(deep, few), val_guess):
+    deep, shallow = ([run.val_accuracy for run in seeds] for seeds in runs[:2])
+    config = runs[0][0].config
+    cost = depth_cost(graph, config.seed, shallow, deep)
+    scores = _scores(cost, config.layers, len(deep))
+    if not cost.learned:
         return Diagnosis(
             "unclear",
-            f"On {counted(len(split.val), 'validation node')} it scores {deep:.0%}, and always "
-            f"naming their largest class scores {val_guess:.0%}. Neither it nor a shallow network "
-            "is clearly better than that, so nothing here points to depth.",
+            f"{scores} Always naming the largest class scores {cost.guess:.1%}. No depth is "
+            "clearly better than that, so nothing here points to depth.",
         )
-    if not clearly_above(few, deep) and clearly_above(deep, val_guess):
-        return _healthy(run, shallow)
+    if config.layers <= SHALLOW_LAYERS:
+        return Diagnosis("healthy", f"{scores} The network is too shallow to suffer by depth.")
+    if cost.grade == "healthy":
+        return Diagnosis("healthy", f"{scores} If depth costs anything, these runs cannot show it.")
+    if cost.grade == "unclear":
+        return Diagnosis("unclear", f"{scores} With so much noise, that fall may be chance.")
+    if cost.grade == "mild loss":
+        kept = f"It keeps {1 - cost.share_lost:.0%} of its lead over guessing"
+        return Diagnosis("mild loss", f"{scores} {kept}, so this is no collapse.")
+    lost = f"That is a severe loss: {min(cost.share_lost, 1):.0%} of its lead over guessing."
+    cause = _cause(graph, runs, collapse)
+    return Diagnosis(cause.verdict, f"{scores} {lost} {cause.reason}")
 
-    def failed(one: RunSummary, twin: RunSummary) -> bool:
-        return _best_fit(one) - guess <= FAILED_FIT * (_best_fit(twin) - guess)
 
-    loss = (
-        f"Validation accuracy falls from {few:.0%} at {shallow.config.layers} layers "
-        f"to {deep:.0%} at {run.config.layers}."
-    )
-    if not clearly_above(few, deep):
-        return Diagnosis("unclear", f"{loss} On so few validation nodes, that may be chance.")
-    if failed(mlp, shallow_mlp):
-        if _best_fit(shallow_mlp) <= guess:
-            return Diagnosis(
-                "unclear",
-                f"{loss} The MLP learns nothing on this graph at any depth, so it cannot show "
-                "whether a network this deep can be trained.",
-            )
+def _scores(cost: DepthCost, layers: int, seeds: int) -> str:
+    said = f"Over {counted(seeds, 'seed')}, validation accuracy is"
+    if layers <= SHALLOW_LAYERS:
+        return f"{said} {cost.deep:.1%}."
+    return f"{said} {cost.shallow:.1%} at {SHALLOW_LAYERS} layers and {cost.deep:.1%} at {layers}."
+
+
+def _cause(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnosis:
+    """Of a severe loss."""
+    fit, shallow_fit, mlp_fit, shallow_mlp_fit = map(_best_fit, runs)
+    trained_on = [graph.labels[split_nodes(graph, run.config.seed).train] for run in runs[0]]
+    guess = np.mean([np.bincount(labels).max() / len(labels) for labels in trained_on])
+
+    def failed(deep: float, shallow: float) -> bool:
+        return bool(deep - guess <= FAILED_FIT * (shallow - guess))
+
+    if shallow_mlp_fit <= guess:
+        return Diagnosis(
+            "unclear",
+            "The MLP learns nothing on this graph at any depth, so it cannot show whether a "
+            "network this deep can be trained.",
+        )
+    if failed(mlp_fit, shallow_mlp_fit):
         control = (
-            f"an MLP this deep, which has no edges to smooth over, fits only {_best_fit(mlp):.0%} "
-            f"of the training nodes, against {_best_fit(shallow_mlp):.0%} when shallow"
+            f"an MLP this deep, which has no edges to smooth over, fits only {mlp_fit:.0%} of the "
+            f"training nodes, against {shallow_mlp_fit:.0%} when shallow"
         )
-        if failed(run, shallow):
-            fit = f"It never fits more than {_best_fit(run):.0%} of its training nodes"
+        if failed(fit, shallow_fit):
             return Diagnosis(
-                "never trained", f"{loss} {fit}, and {control}. Depth alone stops the training."
+                "never trained",
+                f"At best it fits {fit:.0%} of its training nodes, and {control}. Depth alone "
+                "stops the training.",
             )
         return Diagnosis(
             "unclear",
-            f"{loss} It does learn, but {control}. Hard training and smoothing may both play a "
-            "part: the stable recipe tells them apart.",
+            f"It does learn, but {control}. Hard training and smoothing may both play a part: the "
+            "stable recipe tells them apart.",
         )
-
-    collapse = _collapse(profile, shallow_profile)
-    if collapse and MODELS[run.config.model].passes_messages:
+    if collapse and MODELS[runs[0][0].config.model].passes_messages:
         return Diagnosis(
             "smoothed",
-            f"{loss} An MLP this deep still fits {_best_fit(mlp):.0%} of the training nodes, so "
-            f"depth alone is not the cause, and the nodes have grown alike: {collapse}.",
+            f"An MLP this deep still fits {mlp_fit:.0%} of the training nodes, so depth alone is "
+            f"not the cause, and the nodes have grown alike: {collapse}.",
         )
     return Diagnosis(
         "unclear",
-        f"{loss} Yet an MLP this deep trains, and nothing shows that edges made the states alike. "
-        f"It fits {_best_fit(run):.0%} of its training nodes: if that is high it may overfit, and "
-        "if it is low it may need more epochs.",
+        "Yet an MLP this deep trains, and nothing shows that edges made the states alike. It fits "
+        f"{fit:.0%} of its training nodes: if that is high it may overfit, and if it is low it may "
+        "need more epochs.",
     )
 
 
-def _healthy(run: RunSummary, shallow: RunSummary) -> Diagnosis:
-    score = f"Validation accuracy is {run.val_accuracy:.0%}"
-    if run.config.layers <= SHALLOW_LAYERS:
-        return Diagnosis("healthy", f"{score}, and the network is too shallow to suffer by depth.")
-    return Diagnosis(
-        "healthy",
-        f"{score} at {run.config.layers} layers and {shallow.val_accuracy:.0%} at "
-        f"{shallow.config.layers}. If depth costs anything, it is less than one run can show.",
-    )
+def _best_fit(runs: Seeds) -> float:
+    """The highest training accuracy of any epoch, as a mean over the seeds."""
+    return float(np.mean([max(epoch.train_accuracy for epoch in run.history) for run in runs]))
 
 
 def _collapse(deep: Profile, shallow: Profile) -> str | None:
     """The measure of the last layer that fell furthest, if it fell far enough."""
     measures = {
-        "MAD": (deep.mad, shallow.mad),
-        "the energy": (deep.energy, shallow.energy),
+        "the centred MAD": (deep.centred_mad, shallow.centred_mad),
+        "the centred energy": (deep.centred_energy, shallow.centred_energy),
         "the centred effective rank": (deep.centred_rank, shallow.centred_rank),
     }
     falls = [

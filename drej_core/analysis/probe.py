@@ -32,18 +32,29 @@ def probe(graph: Graph, run: Run) -> Profile:
 
     mad = each(lambda h: smoothness.mad(graph, h))
     madgap = each(lambda h: smoothness.madgap(graph, h))
+    centred = smoothness.centred_states(graph, states, symmetric)
+
+    def each_centred(measure: Callable[..., float | None]) -> np.ndarray | None:
+        values = [measure(graph, h) for h in centred]
+        return None if None in values else np.array(values)
+
     return Profile(
         energy=each(lambda h: smoothness.dirichlet_energy(graph, h, symmetric)),
         mad=None if np.isnan(mad).all() else mad,
         madgap=None if np.isnan(madgap).all() else madgap,
         madgap_sampled=smoothness.madgap_is_sampled(graph),
         rank=each(smoothness.effective_rank),
+        centred_energy=np.array(
+            [smoothness.dirichlet_energy(graph, h, symmetric) for h in centred]
+        ),
+        centred_mad=each_centred(smoothness.mad),
+        centred_madgap=each_centred(smoothness.madgap),
         centred_rank=each(lambda h: smoothness.effective_rank(h, centred=True)),
         activation=each(lambda h: np.sqrt(np.square(h, dtype=np.float64).sum() / len(h))),
         dead=each(lambda h: 1 - h.any(axis=0).mean()),
         gradient=gradient,
         projected_nodes=shown,
-        projections=aligned_projections(h[shown] for h in states).astype(np.float32),
+        projections=aligned_projections(h[shown] for h in centred).astype(np.float32),
     )
 
 

@@ -1,7 +1,9 @@
 """How alike the nodes' states are. Each measure takes h, n × width, and ignores its scale."""
 
+from collections.abc import Iterable
+
 import numpy as np
-from scipy import sparse, special
+from scipy import linalg, sparse, special
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
@@ -58,6 +60,28 @@ def effective_rank(h: np.ndarray, centred: bool = False) -> float:
         h -= h.mean(axis=0)
     singular = np.sqrt(np.linalg.eigvalsh(h.T @ h).clip(min=0))
     return float(np.exp(special.entr(singular / singular.sum()).sum())) if singular.any() else 0.0
+
+
+def centred_states(
+    graph: Graph, states: Iterable[np.ndarray], symmetric: bool = False
+) -> list[np.ndarray]:
+    """Each layer's states, with what all nodes share replaced by the same yardstick in each.
+
+    The yardstick is one more column, as long as the first layer's spread. With none, the measures
+    would magnify whatever differences are left, and miss a collapse. Under GCN's Â the nodes also
+    come to share a part that grows with √(degree + 1), which `symmetric` treats likewise.
+    """
+    limit = np.sqrt(_laplacian(graph).diagonal() + 1) if symmetric else np.ones(graph.num_nodes)
+    shared = linalg.orth(np.column_stack([np.ones_like(limit), limit]))
+    yardstick = limit / np.linalg.norm(limit)
+    centred: list[np.ndarray] = []
+    for h in states:
+        own = np.asarray(h, np.float64) - h[0]  # exact for equal rows
+        own -= shared @ (shared.T @ own)
+        if not centred:
+            spread = np.linalg.norm(own) or 1.0
+        centred.append(np.column_stack([own / spread, yardstick]).astype(np.float32))
+    return centred
 
 
 def directions(h: np.ndarray) -> np.ndarray:

@@ -57,7 +57,7 @@ def measures_by_layer(
                 traces.append(cursor(layers, values, colour))
             drawn.extend(values)
     x = count_axis("Layer", 1, max(len(profile.energy) for profile in named.values()))
-    needs_legend = measure in ("mad", "rank") or not isinstance(profiles, Profile)
+    needs_legend = measure == "mad" or not isinstance(profiles, Profile)
     return figure(traces, x, _measure_axis(measure, drawn), showlegend=needs_legend)
 
 
@@ -92,12 +92,12 @@ def madgap_name(profile: Profile) -> str:
 
 
 def _series(profile: Profile, measure: str) -> dict[str, np.ndarray]:
+    """The measures of smoothness are the centred ones, which no shared shift can move."""
     if measure == "mad":
-        both = {"MAD": profile.mad, madgap_name(profile): profile.madgap}
+        both = {"MAD": profile.centred_mad, madgap_name(profile): profile.centred_madgap}
         return {label: values for label, values in both.items() if values is not None}
-    if measure == "rank":
-        return {"as it is": profile.rank, "centred": profile.centred_rank}
-    return {measure: getattr(profile, measure)}
+    centred = {"energy": profile.centred_energy, "rank": profile.centred_rank}
+    return {measure: centred[measure] if measure in centred else getattr(profile, measure)}
 
 
 def _measure_axis(measure: str, values: Sequence[float]) -> Axis:

@@ -12,13 +12,17 @@ from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import NUMERICS_VERSION
 from drej_core.writing import write_atomically
 
+_FORM = 2  # raise it when what is stored changes, so that older entries are trained again
 Measured = Any  # a list with a dict for each config; for a verdict, the fields of its Evidence
 
 
 def from_sweep(view: View, sweep: Sweep) -> Measured:
     cells = []
     for runs in (sweep.cell(config).runs for config in view.configs):
-        cell: dict[str, list] = {"test": [round(run.test_accuracy, 4) for run in runs]}
+        cell: dict[str, list] = {
+            "val": [round(run.val_accuracy, 6) for run in runs],
+            "test": [round(run.test_accuracy, 4) for run in runs],
+        }
         if view.picture == "gates":
             cell["gates"] = [run.gates.astype(float).round(4).tolist() for run in runs]
         cells.append(cell)
@@ -58,5 +62,5 @@ def store(results: list[tuple[View, Measured]]) -> None:
 
 def _key(view: View) -> str:
     configs = [config.as_dict() for config in view.configs]
-    parts = (NUMERICS_VERSION, view.picture, view.dataset, view.seeds, configs)
+    parts = (_FORM, NUMERICS_VERSION, view.picture, view.dataset, view.seeds, configs)
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 from drej_core import InputError, load_graph
 from drej_core.analysis.projection import aligned_projections
 from drej_core.analysis.smoothness import (
+    centred_states,
     dirichlet_energy,
     effective_rank,
     mad,
@@ -95,6 +96,29 @@ def test_no_measure_depends_on_scale(scale):
     h = states(graph, 0)
     for measure in (dirichlet_energy, mad, madgap, lambda _, h: effective_rank(h)):
         assert measure(graph, h * scale) == pytest.approx(measure(graph, h))
+
+
+@given(graphs, st.integers(0, 99), st.booleans())
+def test_no_shift_of_any_layer_moves_the_centred_states(graph, seed, symmetric):
+    layers = [states(graph, seed + k) for k in range(3)]
+    shifts = np.random.default_rng(seed).normal(size=(3, 4)) * 50
+    moved = [7 * h + shift for h, shift in zip(layers, shifts, strict=True)]
+    before, after = (centred_states(graph, it, symmetric) for it in (layers, moved))
+    np.testing.assert_allclose(after, before, atol=1e-5)
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_centring_does_not_hide_what_averaging_does(symmetric):
+    graph = load_graph("karate")
+    looped = nx.to_numpy_array(to_networkx(graph)) + np.eye(34)
+    sizes = looped.sum(axis=1)
+    step = looped / (np.sqrt(np.outer(sizes, sizes)) if symmetric else sizes[:, None])
+    h = states(graph, 0) + 1
+    first, last = centred_states(graph, [h, np.linalg.matrix_power(step, 64) @ h], symmetric)
+    assert mad(graph, last) < 1e-4 and mad(graph, first) == pytest.approx(0.5, abs=0.15)
+    assert dirichlet_energy(graph, last, symmetric) < 1e-4 * dirichlet_energy(
+        graph, first, symmetric
+    )
 
 
 def test_edge_cases_have_defined_answers():

@@ -119,12 +119,21 @@ def test_a_large_sparse_graph_needs_nothing_dense():
     ],
 )
 def test_the_verdict_on_32_layers(name, settings, verdict):
-    assert diagnose(load_graph(name), Config(layers=32, **settings)).verdict == verdict
+    assert diagnose(load_graph(name), Config(layers=32, **settings), 1).verdict == verdict
+
+
+def test_pairnorms_constant_does_not_pass_for_smoothing():
+    graph = load_graph("communities")
+    profile = probe(graph, quick_run(graph, model="pairnorm", layers=8, hidden=16))
+    # PairNorm holds the spread, so the measure holds too. The last layer's ReLU cuts some off.
+    assert profile.centred_mad[:-1] == pytest.approx(profile.centred_mad[0], rel=0.15)
+    assert profile.centred_mad[-1] < profile.centred_mad[0]
+    assert profile.mad[-1] > 2 * profile.mad[0]
 
 
 def test_depth_is_not_blamed_where_there_is_nothing_to_learn():
     graph = generate_graph(300, within=0.25, shift=0)
-    assert diagnose(graph, Config(model="gcn", layers=16)).verdict == "unclear"
+    assert diagnose(graph, Config(model="gcn", layers=16), 1).verdict == "unclear"
 
 
 def test_evidence_survives_json():

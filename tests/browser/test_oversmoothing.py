@@ -50,7 +50,7 @@ def test_accuracy_by_depth_follows_its_controls(tab):
     tab.pick("2")
     tab.pick("paper")
     expect(tab.page).to_have_url(re.compile("recipe=paper"))
-    tab.text(re.compile("from 2 layers to 4.*GCN, RM off"))
+    tab.text(re.compile(r"from 2 layers to 4.*GCN, RM off .* \((healthy|\w+ loss|unclear)\)"))
     tab.text("Done:")
     tab.text("The classes blur fast")
     lines = named(tab, "depth-chart")
@@ -62,7 +62,8 @@ def test_accuracy_by_depth_follows_its_controls(tab):
 def test_a_deep_gcn_collapses_and_the_verdict_says_why(tab):
     open_section(tab, "inside", "dataset=chain").text("Each dot is a node's state")
     tab.button("Deep GCN on Communities").click()
-    tab.text("all point almost the same way")
+    said = tab.text(re.compile(r"^Smoothed\.$")).locator("..").inner_text()
+    assert "Over 3 seeds" in said and "severe loss" in said
     tab.text("none were found")
     expect(tab.player("inside")).to_have_attribute("data-frames", "32")
 
@@ -75,7 +76,8 @@ def test_a_deep_gcn_collapses_and_the_verdict_says_why(tab):
     assert last < first / 20 and axis == same_axis
 
     tab.pick("Smoothed, or never trained?")
-    tab.text(re.compile(r"^Smoothed\.$"))
+    expect(tab.chart("verdict-fit")).to_be_visible()
+    tab.text(said)
     expect(tab.page).to_have_url(re.compile("section=verdict"))
     for key in ("gradient", "activation", "dead"):
         assert [len(trace["y"]) for trace in tab.traces(f"verdict-{key}")] == [32, 32]

@@ -84,7 +84,8 @@ def _draw(view: View, graph: Graph, results: Measured, key: str) -> None:
     accuracies = {config: cell["test"] for config, cell in cells.items()}
     if view.picture == "depth":
         chart(key, accuracy_by_depth(accuracies, largest_class_share(graph)), _HEIGHT)
-        st.markdown(depth_sentence(accuracies, largest_class_share(graph)))
+        validation = {config: cell["val"] for config, cell in cells.items()}
+        st.markdown(depth_sentence(graph, accuracies, validation))
     elif view.picture == "gates":
         gates = {config: [*map(np.array, cell["gates"])] for config, cell in cells.items()}
         gate_panels(key, gates, _HEIGHT - 50)

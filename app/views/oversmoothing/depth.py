@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
+from drej_core.analysis.depth_cost import depth_cost
 from drej_core.analysis.mixing import class_contrast_left
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
@@ -18,7 +19,6 @@ from widgets.chart import chart
 
 DEPTHS = (1, 2, 4, 8, 16, 32, 64)
 
-_LARGE_FALL = 0.1
 _SLOW_MIXING = 0.1
 _contrast_left = per_graph(class_contrast_left)
 
@@ -41,36 +41,41 @@ def depth_section(
 
     def draw() -> None:
         found = accuracies_of(sweep)
-        st.markdown(depth_sentence(found, baseline))
+        validation = {it.config: [run.val_accuracy for run in it.runs] for it in sweep.cells}
+        st.markdown(depth_sentence(graph, found, validation))
         chart(f"{key}-chart", accuracy_by_depth(found, baseline), height)
         sweep_status(key, sweep)
 
     live(draw, [sweep])
     why = mixing_speed_sentence(graph)
-    st.caption(f"Lines are means over the seeds, and bands span them all. {why}")
+    st.caption(
+        "Lines are means over the seeds, and bands span them all. The grades in brackets are the "
+        f"verdict's, from the validation nodes. {why}"
+    )
 
 
-def depth_sentence(accuracies: Accuracies, baseline: float = 0.0) -> str:
-    """What each curve does between 2 layers and the greatest depth that all of them have."""
-    lines = [line for line in depth_lines(accuracies) if line.points]
-    curves = {line.name: line.points for line in lines}
-    shared = sorted(set.intersection(*map(set, curves.values())) - {1}) if curves else []
+def depth_sentence(graph: Graph, test: Accuracies, validation: Accuracies) -> str:
+    """What each line does between 2 layers and the greatest depth that all of them have."""
+    lines = [line for line in depth_lines(test) if line.points]
+    shared = sorted(set.intersection(*(set(it.points) for it in lines)) - {1}) if lines else []
     if len(shared) < 2:
         return "Watch the right end of each line as the runs come in: does depth cost accuracy?"
     first, last = shared[0], shared[-1]
-    falls = {name: np.mean(it[first]) - np.mean(it[last]) for name, it in curves.items()}
-    changes = "; ".join(
-        f"{name} **{'loses' if fall > 0 else 'gains'} {abs(100 * fall):.1f}**"
-        for name, fall in falls.items()
-    )
-    said = f"Follow each line from {first} layers to {last}, in points of accuracy: {changes}."
-    mlp = next((it.name for it in lines if not MODELS[it.kind.model].passes_messages), None)
-    if mlp is None or np.mean(curves[mlp][first]) < baseline + _LARGE_FALL:
-        return said  # a control that learns next to nothing shows nothing
-    if falls[mlp] > _LARGE_FALL:
+    changes, grades, control = [], [], None
+    for name, kind, points in lines:
+        fall = 100 * (np.mean(points[first]) - np.mean(points[last]))
+        shallow, deep = (validation[kind.but(layers=depth)] for depth in (first, last))
+        grade = depth_cost(graph, kind.seed, shallow, deep).grade
+        changes.append(f"{name} **{'loses' if fall > 0 else 'gains'} {abs(fall):.1f}** ({grade})")
+        grades.append(grade)
+        if not MODELS[kind.model].passes_messages:
+            control = grade
+    listed = "; ".join(changes)
+    said = f"Follow each line from {first} layers to {last}, in points of accuracy: {listed}."
+    if control == "severe loss":
         return f"{said} The MLP has no edges and falls too, so a fall is no proof of smoothing."
-    if max(falls.values()) > falls[mlp] + _LARGE_FALL:
-        return f"{said} The MLP has no edges and holds up, so the edges cause the larger loss."
+    if control in ("healthy", "mild loss") and "severe loss" in grades:
+        return f"{said} The MLP has no edges and holds up, so the edges cause the severe loss."
     return said
 
 

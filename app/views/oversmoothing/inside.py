@@ -1,6 +1,5 @@
 """One trained network, layer by layer: its states in 2-D, and how alike they are."""
 
-import numpy as np
 import streamlit as st
 
 from drej_core.analysis.profile import Profile
@@ -11,10 +10,9 @@ from session.live import finished
 from session.visitor import current_visitor
 from views.oversmoothing.measured import profile_of
 from views.oversmoothing.parts import change
+from views.oversmoothing.verdict import gathered_evidence, verdict_banner
 from widgets.chart import chart
 from widgets.player import player
-
-_COLLAPSED_MAD = 0.02
 
 
 def inside_section(graph: Graph, config: Config, key: str) -> None:
@@ -22,6 +20,7 @@ def inside_section(graph: Graph, config: Config, key: str) -> None:
     if not finished(job):
         return
     profile, layers = profile_of(job), range(1, config.layers + 1)
+    verdict = st.container(gap="xsmall")
     left, right = st.columns([9, 11], gap="medium")
     with left:
         st.markdown(_cloud_sentence(graph, profile))
@@ -32,32 +31,27 @@ def inside_section(graph: Graph, config: Config, key: str) -> None:
         chart(f"{key}-cloud", state_cloud(graph, profile), 420, clock=key)
     with right:
         _measures(profile, key)
+    with verdict:  # filled last, as it takes more runs
+        if evidence := gathered_evidence(graph, config):
+            verdict_banner(evidence)
 
 
 def _cloud_sentence(graph: Graph, profile: Profile) -> str:
     shown = len(profile.projected_nodes)
     sample = f" (a sample of {shown:,})" if shown < graph.num_nodes else ""
-    dot = f"Each dot is a node's state{sample}"
-    if profile.mad is None or len(profile.mad) == 1:
-        return f"{dot}, and dots that lie together look alike to the classifier."
-    if (collapsed := profile.mad < _COLLAPSED_MAD)[-1]:
-        since = np.flatnonzero(~collapsed).max(initial=-1) + 2
-        where = " in each component" if graph.components.max() else ""
-        return f"{dot}: **from layer {since} on, they all point almost the same way{where}.**"
-    kept = profile.mad[-1] / max(profile.mad[0], _COLLAPSED_MAD)
     return (
-        f"{dot}: **the cloud {'shrinks, but does not collapse' if kept < 0.5 else 'stays open'}**, "
-        f"with {kept:.0%} of the first layer's MAD at the last."
+        f"Each dot is a node's state{sample}, and dots that lie together are alike. All is "
+        "**centred**: what the nodes share is taken out, and the first layer sets the scale."
     )
 
 
 def _measures(profile: Profile, key: str) -> None:
     sentences = {
         "energy": "**Dirichlet energy** is 0 when neighbours are alike. "
-        f"Here it {change(profile.energy)}.",
+        f"Here it {change(profile.centred_energy)}.",
         "mad": _mad_sentence(profile),
-        "rank": f"**Effective rank** counts the directions in use, and {change(profile.rank)}. "
-        f"With the mean that all nodes share taken out, it {change(profile.centred_rank)}.",
+        "rank": "**Effective rank** counts the directions in which the nodes differ, and "
+        f"{change(profile.centred_rank)}.",
     }
     for measure, sentence in sentences.items():
         picture, words = st.columns([2, 1], vertical_alignment="center")
@@ -68,9 +62,10 @@ def _measures(profile: Profile, key: str) -> None:
 
 
 def _mad_sentence(profile: Profile) -> str:
-    if profile.mad is None:
+    if profile.centred_mad is None:
         return "**MAD** and **MADGap** need edges, and this graph has none."
-    mad = f"**MAD**, the mean distance between nodes of a component, {change(profile.mad)}."
-    if profile.madgap is None:
+    mad = f"**MAD**, the mean distance between nodes of a component, {change(profile.centred_mad)}."
+    if profile.centred_madgap is None:
         return f"{mad} **MADGap** needs nodes 8 hops apart, and none were found."
-    return f"{mad} **{madgap_name(profile)}**, far pairs less near pairs, {change(profile.madgap)}."
+    gap = f"**{madgap_name(profile)}**, far pairs less near pairs"
+    return f"{mad} {gap}, {change(profile.centred_madgap)}."

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from drej_core.analysis.diagnosis import (
+    SEEDS,
     Evidence,
     controls_for,
     evidence_from,
@@ -11,35 +12,64 @@ from drej_core.data.graph import Graph
 from drej_core.data.splits import largest_class_share
 from drej_core.figures.layers import fit_beside_controls, measure_beside_controls
 from drej_core.training.config import Config
-from session.live import finished
+from session.live import finished, live
 from session.visitor import current_visitor
 from views.oversmoothing.measured import profile_of
-from views.oversmoothing.parts import change
+from views.oversmoothing.parts import change, started_sweep, sweep_status
 from widgets.chart import chart
 
-_BANNERS = {"healthy": st.success, "smoothed": st.error, "never trained": st.warning}
+_BANNERS = {
+    "healthy": st.success,
+    "mild loss": st.warning,
+    "smoothed": st.error,
+    "never trained": st.error,
+    "unclear": st.info,
+}
 _HEIGHT = 330
 
 
 def verdict_section(graph: Graph, config: Config, key: str) -> None:
+    if evidence := gathered_evidence(graph, config):
+        show_evidence(key, graph, evidence)
+
+
+def gathered_evidence(graph: Graph, config: Config) -> Evidence | None:
+    """The one verdict, for every section. Until it is there, shows the runs' progress."""
     configs = (config, *controls_for(config))
-    jobs = [
-        current_visitor().watch(f"{key}-{place}", graph, it) for place, it in enumerate(configs)
-    ]
-    if finished(*jobs):
-        runs = [job.run for job in jobs if job.run]
-        show_evidence(key, graph, evidence_from(graph, runs, [*map(profile_of, jobs[:3])]))
+    # The first seed's networks are measured inside. Of the later ones, the scores are enough.
+    later = [it.but(seed=it.seed + 1) for it in configs]
+    sweep = started_sweep("verdict", graph, later, SEEDS - 1)
+    if sweep is None:
+        return None
+    visitor = current_visitor()
+    jobs = [visitor.watch(f"verdict-{place}", graph, it) for place, it in enumerate(configs)]
+    complete = sweep.complete
+    if not complete or any(cell.error for cell in sweep.cells):
+        st.caption(f"The verdict compares this network with three controls, on {SEEDS} seeds.")
+        live(lambda: sweep_status("verdict", sweep), [sweep])
+        if sweep.complete and not complete:  # it ended before the polling began
+            st.rerun()
+        return None
+    if not finished(*jobs):
+        return None
+    runs = [[job.run, *sweep.cell(it).runs] for job, it in zip(jobs, later, strict=True) if job.run]
+    return evidence_from(graph, runs, [*map(profile_of, jobs[:3])])
+
+
+def verdict_banner(evidence: Evidence) -> None:
+    _BANNERS[evidence.verdict](f"**{evidence.verdict.capitalize()}.** {evidence.reason}")
 
 
 def show_evidence(key: str, graph: Graph, evidence: Evidence) -> None:
-    verdict, reason, fit, gradient, activation, dead = evidence
-    _BANNERS.get(verdict, st.info)(f"**{verdict.capitalize()}.** {reason}")
+    verdict_banner(evidence)
+    _, _, fit, gradient, activation, dead = evidence
     first, second, third, fourth = st.columns([4, 3, 3, 3])
     with first:
         chart(f"{key}-fit", fit_beside_controls(fit, largest_class_share(graph)), _HEIGHT)
         st.caption(
-            f"This network fits up to {max(fit['own']):.0%} of its training nodes, and an MLP as "
-            f"deep {max(fit['mlp']):.0%}. The MLP has no edges, so smoothing cannot hold it back."
+            f"On the first seed, this network fits up to {max(fit['own']):.0%} of its training "
+            f"nodes, and an MLP as deep {max(fit['mlp']):.0%}. The MLP has no edges, so smoothing "
+            "cannot hold it back."
         )
     with second:
         chart(f"{key}-gradient", measure_beside_controls(gradient, "gradient"), _HEIGHT)
