@@ -41,7 +41,15 @@ def generate_graph(
 
     features = rng.normal(scale=noise, size=(nodes, max(16, classes)))
     features[np.arange(nodes), labels] += shift
-    return build_graph(name, edges, labels, features, class_names=_letters(classes))
+    notes = []
+    if len(edges) < 0.95 * count:
+        inside = np.mean(labels[edges[:, 0]] == labels[edges[:, 1]]) if len(edges) else 0
+        notes.append(
+            f"The mean degree is {2 * len(edges) / nodes:.1f}, not {degree:g}, with {inside:.0%} "
+            f"of the edges within a class. With {sizes.max():,} nodes to a class, many pairs "
+            "that were drawn repeat, and count once. Use more nodes or fewer classes."
+        )
+    return build_graph(name, edges, labels, features, class_names=_letters(classes), notes=notes)
 
 
 def _letters(count: int) -> list[str]:
