@@ -4,9 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
+from drej_core.readers.options import OPTIONS
 from drej_core.settings import as_text, option_name
 from drej_core.training.config import SETTINGS
 
@@ -21,11 +22,11 @@ def _graph_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--dataset", metavar="NAME_OR_FILE", help="a name or a graph file (cora)")
     group.add_argument("--edges", metavar="FILE", help="a table of edges")
     group.add_argument("--nodes", metavar="FILE", help="a table of nodes, labels and features")
-    for role in ("source", "target", "id", "label"):
-        group.add_argument(f"--{role}-column", metavar="C", help="guessed if not given")
-    group.add_argument(
-        "--feature-columns", metavar="C", nargs="*", action="extend", help="guessed if not given"
-    )
+    reading = parser.add_argument_group("reading a graph (each is guessed if not given)")
+    for name, option in OPTIONS.items():
+        several: dict[str, Any] = {"nargs": "*", "action": "extend"} if option.kind is tuple else {}
+        metavar = "|".join(option.choices) or "X"
+        reading.add_argument(option_name(name), metavar=metavar, help=option.help, **several)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 

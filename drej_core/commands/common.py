@@ -11,10 +11,9 @@ from tqdm import tqdm
 
 from drej_core.data.graph import Graph
 from drej_core.readers.loading import load_graph
+from drej_core.readers.options import OPTIONS
 from drej_core.settings import option_name
 from drej_core.training.config import SETTINGS, Config
-
-_COLUMNS = ("source_column", "target_column", "id_column", "label_column", "feature_columns")
 
 
 @contextmanager
@@ -37,7 +36,7 @@ def chosen_graph(options: Namespace) -> Graph:
             edges=options.edges,
             nodes=options.nodes,
             progress=lambda _, done, total: show(done, total),
-            **{name: getattr(options, name) for name in _COLUMNS},
+            **{name: getattr(options, name) for name in OPTIONS},
         )
 
 

@@ -3,21 +3,18 @@
 import shlex
 from collections.abc import Mapping, Sequence
 
+from drej_core.readers.questions import option_words
 from drej_core.settings import as_text, option_name
 from drej_core.training.config import Config
 
-Source = Mapping[str, str | Sequence[str]]  # load_graph's keywords, with files by name
+Source = Mapping[str, str | int | Sequence[str]]  # load_graph's keywords, with files by name
 
 
 def command_line(source: Source, config: Config) -> str:
     """Quoted for a POSIX shell."""
     words = ["drej", "train"]
     for name, value in source.items():
-        flag = option_name("dataset" if name == "source" else name)
-        for item in [value] if isinstance(value, str) else value:
-            words += [f"{flag}={item}"] if item.startswith("-") else [flag, item]
-        if not isinstance(value, str) and not value:
-            words.append(flag)
+        words += option_words(name, value)
     for name, value in config.changes().items():
         if isinstance(value, bool):
             words.append(option_name(name if value else f"no_{name}"))

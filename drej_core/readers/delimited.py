@@ -6,6 +6,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -16,35 +17,53 @@ from drej_core.data.graph import counted
 from drej_core.errors import InputError
 from drej_core.readers.files import reading
 from drej_core.readers.inputs import Upload
+from drej_core.readers.options import Options
+from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.table import Table, grid
 
 _SEPARATORS = "\t;|, "  # the earlier wins a tie
 _SAMPLE_LINES = 60
 _COMMENT = re.compile(r"[#%]+(\s|$)|```")  # "#python" is an id
+# Left to choose among all code pages, the library misreads tables that are mostly numbers.
+_TOLD_APART = ["utf_16", "utf_32", "cp1252"]
+_CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "gbk": "Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 _END = "\0end\0"
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**24))  # one cell may hold all of the features
 
 
-def decode(data: bytes) -> tuple[str, list[str]]:
+def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, and a note if its encoding is a guess."""
-    # Left to choose freely, the library misreads short files, and two files differently.
-    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-    matches = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=float("inf"))
-    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
+    with suppress(UnicodeError):
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff"), []
+    match = (
+        None if encoding else charset_normalizer.from_bytes(data, cp_isolation=_TOLD_APART).best()
+    )
     if match is None:
-        raise InputError("It is not text in a known encoding. Save it as UTF-8.")
-    guessed = "not UTF-8, so read as Windows-1252. If names look wrong, save it as UTF-8."
-    return str(match), [guessed] * (match.encoding == "cp1252" and not data.isascii())
+        word = b"".join(re.findall(rb"[A-Za-z]*[\x80-\xff][@-\xff]*", data[: 2**20])[:1])[:24]
+        raise AmbiguousInputError(
+            f"It is not {encoding or 'UTF-8'} text. Which encoding is it in?",
+            "encoding",
+            {f"{script}, “{word.decode(it, 'replace')}”": it for it, script in _CODE_PAGES.items()},
+        )
+    guessed = "read as Windows-1252. If names look wrong, choose the encoding (--encoding)."
+    return str(match), [guessed] if match.encoding == "cp1252" else []
 
 
-def read_delimited(file: Upload) -> Table:
+def read_delimited(file: Upload, options: Options) -> Table:
     with reading(file.name, "a table"):
-        text, notes = decode(file.data)
+        text, notes = decode(file.data, options.encoding)
         line_count = max(text.count("\n"), text.count("\r"))
         limits.check_limit("rows", line_count - 1, 2 * limits.MAX_EDGES)
         lines = io.StringIO(text.replace("\0", ""), newline=None)
-        separator = _separator(lines)
+        separator = options.delimiter or _separator(lines)
         lines.seek(0)
 
         cells: list[str] = []
@@ -73,9 +92,7 @@ def read_delimited(file: Upload) -> Table:
 
     if comments:
         notes.append(f"ignored {counted(len(comments), 'comment line')}.")
-    for note in notes:
-        table = table.noting(note)
-    return table
+    return replace(table, separator=separator).noting(*notes)
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -10,8 +10,12 @@ import pandas as pd
 from drej_core import limits
 from drej_core.data.graph import counted
 from drej_core.errors import InputError
+from drej_core.readers.labels import spelling
 from drej_core.readers.numbers import is_missing, is_number, readings
-from drej_core.readers.table import Table, listed
+from drej_core.readers.options import Options
+from drej_core.readers.questions import AmbiguousInputError
+from drej_core.readers.screening import clip_wild_cells
+from drej_core.readers.table import Table, Typed, listed
 
 _SAMPLE_CELLS = 200
 _BETWEEN_NUMBERS = re.compile(r"\s*[,;|]\s*|\s+")
@@ -36,7 +40,18 @@ def holds_numbers(cells: np.ndarray) -> bool:
     return bool(2 * common[[is_number(text) for text in common.index]].sum() > common.sum())
 
 
-def read_features(table: Table, columns: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+def blanked(cells: np.ndarray, words: Sequence[str] | None) -> np.ndarray:
+    """With the user's own words for “missing” made empty."""
+    if not words:
+        return cells
+    keys = set(map(spelling, words))
+    codes, texts = pd.factorize(cells)
+    return np.where(np.array([spelling(text) in keys for text in texts], bool)[codes], "", cells)
+
+
+def read_features(
+    table: Table, columns: Sequence[str], options: Options
+) -> tuple[np.ndarray, list[str]]:
     """The matrix, with NaN where a value is missing, and notes."""
     limits.check_limit("features", len(columns), limits.MAX_FEATURES)
     position = {name: index for index, name in enumerate(table.columns)}
@@ -44,7 +59,7 @@ def read_features(table: Table, columns: Sequence[str]) -> tuple[np.ndarray, lis
     pending: dict[str, tuple[np.ndarray, np.ndarray, _Parsed]] = {}
     notes = []
     for column in columns:
-        cells = table.cells[:, position[column]]
+        cells = blanked(table.cells[:, position[column]], options.missing)
         codes, texts = pd.factorize(cells)
         if (parsed := _parse_plain(texts)) is not None:
             pending[column] = codes, texts, parsed
@@ -60,13 +75,19 @@ def read_features(table: Table, columns: Sequence[str]) -> tuple[np.ndarray, lis
 
     marks = {mark for _, _, parsed in pending.values() for mark in parsed.marks}
     for column, (codes, texts, parsed) in pending.items():
-        blocks[column] = _choose_mark(table, column, texts, parsed, marks)[codes, None]
-    if "," in marks:
+        likely = {options.decimal} if options.decimal else parsed.marks or marks
+        blocks[column] = _choose_mark(table, column, texts, parsed, likely)[codes, None]
+    if "," in marks and not options.decimal:
         notes.append(f"{table.name}: read commas in numbers as decimal marks.")
     for column, block in blocks.items():
         if (infinite := np.isinf(block).any(axis=1)).any():
             raise _bad_cell(table, column, table[column][infinite.argmax()], "is not finite")
-    return np.hstack([np.empty((len(table), 0)), *(blocks[column] for column in columns)]), notes
+    x = np.hstack([np.empty((len(table), 0)), *(blocks[column] for column in columns)])
+    if options.keeps("wild-cells"):
+        return x, notes
+    names = [column for column in columns for _ in range(blocks[column].shape[1])]
+    x, wild = clip_wild_cells(x, lambda row, index: table.place(row, names[index]))
+    return x, notes + wild
 
 
 def _bad_cell(table: Table, column: str, text: str, problem: str) -> InputError:
@@ -86,7 +107,7 @@ def _parse_plain(texts: np.ndarray) -> _Parsed | None:
         return None
     if any(mark in text and None in readings(text) for text in texts):
         return _Parsed({mark: values}, {mark})
-    return _Parsed({".": values}, set()) if mark == "." else None
+    return None if mark in joined else _Parsed({".": values, ",": values}, set())
 
 
 def _both_readings(texts: np.ndarray) -> np.ndarray:
@@ -97,7 +118,7 @@ def _parse(table: Table, column: str, texts: np.ndarray) -> _Parsed:
     point, comma = _both_readings(texts)
     for text in texts[np.isnan(point) & np.isnan(comma)]:
         if not is_missing(text):
-            advice = "Correct it, empty the cell, or leave the column out of the features"
+            advice = "Correct it, list it as missing (--missing), or leave the column out"
             raise _bad_cell(table, column, text, f"is not a number. {advice}")
     proofs = {".": np.isnan(comma) > np.isnan(point), ",": np.isnan(point) > np.isnan(comma)}
     return _Parsed(
@@ -106,18 +127,30 @@ def _parse(table: Table, column: str, texts: np.ndarray) -> _Parsed:
 
 
 def _choose_mark(
-    table: Table, column: str, texts: np.ndarray, parsed: _Parsed, table_marks: set[str]
+    table: Table, column: str, texts: np.ndarray, parsed: _Parsed, marks: set[str]
 ) -> np.ndarray:
-    """1,234 has two readings. Its column decides, or else the other columns do."""
-    marks = parsed.marks or table_marks
+    """1,234 has two readings. The user decides, or else its column, or else the other columns."""
     if len(parsed.values) == 1 and marks <= parsed.values.keys():
         return next(iter(parsed.values.values()))
     point, comma = parsed.values.values() if len(parsed.values) == 2 else _both_readings(texts)
-    if len(marks) != 1:
-        for text in texts[(point < comma) | (point > comma)]:
-            if marks or "," in text:
-                advice = "Write the column without thousands separators, with decimal points"
-                raise _bad_cell(table, column, text, f"could be a decimal or thousands. {advice}")
+    twofold = (point < comma) | (point > comma)
+    if twofold.any() and Typed in set(map(type, table[column])):
+        marks = {"."}
+    if twofold.any() and len(marks) != 1:
+        row = int(twofold.argmax())
+        # A program that writes three decimals writes them in every cell, and between commas.
+        uniform = table.separator != ";" and not (point == comma).any()
+        if marks or not uniform or any("," in text for text in texts):
+            place = table.place(int((table[column] == texts[row]).argmax()), column)
+            raise AmbiguousInputError(
+                f"{place}: the mark in “{texts[row]}” could be a decimal or thousands. Which "
+                "number is it?",
+                "decimal",
+                {
+                    f"{point[row]:.10g}, with a decimal point": ".",
+                    f"{comma[row]:.10g}, with a decimal comma": ",",
+                },
+            )
     first, second = (comma, point) if marks == {","} else (point, comma)
     return np.where(np.isnan(first), second, first)
 

@@ -11,6 +11,7 @@ from xml.parsers import expat
 from drej_core import limits
 from drej_core.errors import InputError
 from drej_core.readers.inputs import File, Upload
+from drej_core.readers.questions import AmbiguousInputError
 
 
 def suffix(file: Upload) -> str:
@@ -22,6 +23,8 @@ def reading(name: str, form: str) -> Iterator[None]:
     """Parsers raise every kind of error on a damaged file; to the user they are all bad input."""
     try:
         yield
+    except AmbiguousInputError as error:
+        raise AmbiguousInputError(f"{name}: {error.question}", *error.args[1:]) from error
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
     except Exception as error:

@@ -82,6 +82,8 @@ def _looks_like_header(table: Table, ids: Set[str], has_known_word: bool) -> boo
     ]
     if any(over_numbers[1:]) or not first[0]:
         return True
+    if all(map(is_number, first[:2])):
+        return False
     numbered = all(map(str.isdigit, body[:_TOP_ROWS, 0])) and not is_number(first[0])
     if has_known_word and numbered:
         return True

@@ -4,8 +4,17 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-NO_LABELS = ""
-"""As a label column: the table has none, so guess none."""
+NO_COLUMN = ""
+"""As a role's column: the table has none, so guess none."""
+
+NETWORK_FORMATS = {
+    ".graphml": "GraphML",
+    ".xml": "GraphML",
+    ".gexf": "GEXF",
+    ".gml": "GML",
+    ".json": "node-link JSON",
+}
+WHOLE_GRAPH_SUFFIXES = frozenset((".npz", ".mat", *NETWORK_FORMATS))
 
 
 @dataclass(frozen=True)
@@ -28,3 +37,4 @@ class Columns:
     id: str | None = None
     label: str | None = None
     features: Sequence[str] | None = None
+    weight: str | None = None

@@ -11,11 +11,22 @@ from drej_core import limits
 from drej_core.data.graph import UNLABELLED
 from drej_core.errors import InputError
 from drej_core.readers.numbers import is_missing, readings
+from drej_core.readers.options import Options
+from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.table import listed
+from drej_core.readers.vocabulary import plain
 
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,17}))(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"-?\d(\.\d+)?[eE]\+(0?\d|1[0-4])")  # as NumPy and R write whole numbers
 _FEW_CLASSES = 10
+_NO_LABEL = frozenset(
+    (
+        *("unknown", "unk", "unlabelled", "unlabeled", "unassigned", "unclassified", "undefined"),
+        *("unspecified", "missing", "tbd", "nolabel", "notknown", "notavailable", "notlabelled"),
+        *("notlabeled", "notassigned", "nodata", "blank", "na"),
+    )
+)
+_CODES_FOR_MISSING = ("-9", "-99", "-100", "-999", "-9999", "99", "255", "999", "9999")
 
 
 class Classes(NamedTuple):
@@ -42,14 +53,16 @@ def holds_classes(cells: np.ndarray) -> bool:
     return not any(map(_is_fraction, values))
 
 
-def read_classes(cells: np.ndarray, where: str) -> Classes:
+def read_classes(cells: np.ndarray, where: str, options: Options) -> Classes:
     """Whole numbers are classes in numeric order; text, in the order of first appearance."""
     codes, texts = pd.factorize(cells)
-    keys = [None if is_missing(text) else spelling(text) for text in texts]
+    blank = {"", *map(spelling, (*(options.missing or ()), *(options.missing_labels or ())))}
+    if options.missing_labels is None:
+        unsettled = [text for text in texts if spelling(text) not in blank]
+        blank |= set(map(spelling, _no_label_words(unsettled, where)))
+    keys = [None if key in blank else key for key in map(spelling, texts)]
     present = dict.fromkeys(key for key in keys if key is not None)
     numeric = all(_WHOLE.fullmatch(key) for key in present)
-    if numeric and "-1" in present and set(present) != {"-1", "1"} and min(map(int, present)) == -1:
-        del present["-1"]
     order = sorted(present, key=int) if numeric else list(present)
     number: dict[str | None, int] = {key: index for index, key in enumerate(order)}
     class_of_text = np.array([number.get(key, UNLABELLED) for key in keys], dtype=int)
@@ -65,6 +78,58 @@ def read_classes(cells: np.ndarray, where: str) -> Classes:
     notes += [f"{where}: merged {listed(s)} into one class." for s in spellings.values() if s[1:]]
     names = order if numeric else [spellings[index][0] for index in range(len(order))]
     return Classes(labels, names, notes)
+
+
+def _no_label_words(texts: list[str], where: str) -> list[str]:
+    """A word such as NA or -1 is judged by the classes beside it."""
+    words = [t for t in texts if is_missing(t) or plain(t) in _NO_LABEL or not t.strip("-?._")]
+    nones = [text for text in texts if plain(text) == "none"]
+    others = set(texts).difference(words, nones)
+    keys = set(map(spelling, others))
+    if keys and all(map(_WHOLE.fullmatch, keys)):
+        sure, doubtful = _no_label_numbers(keys)
+        sure += words + nones
+    else:
+        sure, doubtful = [], nones
+        for word in words:
+            if (verdict := _is_class(word, others)) is None:
+                doubtful.append(word)
+            elif not verdict:
+                sure.append(word)
+    if doubtful:
+        raise AmbiguousInputError(
+            f"{where}: is {listed(doubtful)} a class beside "
+            f"{listed(sorted(others.difference(doubtful, sure)), 3) or 'the empty cells'}, "
+            "or does it mean “no label”?",
+            "missing_labels",
+            {"It means no label": sure + doubtful, "It is a class": sure},
+        )
+    return sure
+
+
+def _no_label_numbers(keys: set[str]) -> tuple[list[str], list[str]]:
+    """The numbers that surely mean no label, and those that may."""
+    doubtful = [code for code in _CODES_FOR_MISSING if code in keys]
+    numbers = [int(key) for key in keys.difference(doubtful)]
+    doubtful = [c for c in doubtful if numbers and min(abs(int(c) - n) for n in numbers) > 5]
+    if min(numbers, default=0) != -1 or sorted(numbers) == [-1, 1]:
+        return [], doubtful
+    on_a_scale = max(numbers) <= 1  # such as against, neutral and for
+    return ([], ["-1", *doubtful]) if on_a_scale else (["-1"], doubtful)
+
+
+def _is_class(word: str, others: set[str]) -> bool | None:
+    """None where it could be either."""
+    if not word.strip("-–—"):
+        return any(not other.strip("+/-±") for other in others)
+    if word.casefold() == "na" and all(map(str.isalpha, others)):
+        length = max(map(len, others), default=0)
+        in_same_case = all(other.isupper() == word.isupper() or not other[1:] for other in others)
+        if in_same_case and length == 2:  # EU and AS, or K and Cl
+            return True
+        if in_same_case and word.isupper() and 2 < length <= 5:  # EMEA and APAC, or YES and NO
+            return None
+    return None if len(others) == 1 and plain(word) in _NO_LABEL - {"na"} else False
 
 
 def _is_fraction(text: str) -> bool:

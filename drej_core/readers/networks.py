@@ -1,6 +1,7 @@
-"""networkx graphs, and the files that networkx reads: GraphML, GEXF and GML."""
+"""networkx graphs, and the files that networkx reads: GraphML, GEXF, GML and node-link JSON."""
 
 import io
+import json
 import re
 from collections import Counter
 from typing import Any
@@ -10,49 +11,99 @@ import networkx as nx
 from drej_core import limits
 from drej_core.data.graph import counted
 from drej_core.errors import InputError
+from drej_core.readers import vocabulary as words
 from drej_core.readers.delimited import decode
 from drej_core.readers.files import reading, scan_xml, suffix
-from drej_core.readers.inputs import Upload
+from drej_core.readers.inputs import NETWORK_FORMATS, Upload
+from drej_core.readers.options import Options
 from drej_core.readers.table import Table, cell_text, listed, named_columns
 
-FORMATS = {".graphml": "GraphML", ".xml": "GraphML", ".gexf": "GEXF", ".gml": "GML"}
 NODE = "node"  # the column that holds each node's own name
+_GML_EXPONENT = re.compile(r'"[^"]*"|#.*|(?<![\w.])(\d+)(?=[eE][+-]?\d)')
 
 
-def read_network(file: Upload) -> tuple[Table, Table]:
-    form = FORMATS[suffix(file)]
+def read_network(file: Upload, options: Options) -> tuple[Table, Table]:
+    form = NETWORK_FORMATS[suffix(file)]
+    notes: list[str] = []
     with reading(file.name, form):
-        if form == "GML":
-            network, strays = _read_gml(decode(file.data)[0]), list[str]()
+        # networkx holds the whole file as objects, at up to 30 times its size.
+        if len(file.data) > limits.MAX_NETWORK_BYTES:
+            raise InputError(
+                f"It has {len(file.data):,} bytes, and the limit for {form} is "
+                f"{limits.MAX_NETWORK_BYTES:,}. Save the graph as tables, or as .npz."
+            )
+        if form in ("GraphML", "GEXF"):
+            network, notes = _read_xml(file.data, form)
         else:
-            network, strays = _read_xml(file.data, form)
+            text, encoding_notes = decode(file.data, options.encoding)
+            network, notes = (_read_gml(text), notes) if form == "GML" else _read_node_link(text)
+            notes += encoding_notes
     edges, nodes = network_tables(file.name, network)
-    if strays:
-        added = counted(len(strays), "node")
-        nodes = nodes.noting(f"added {added} that only the edges name: {listed(strays)}.")
-    return edges, nodes
+    return edges, nodes.noting(*notes)
 
 
 def _read_xml(data: bytes, form: str) -> tuple[nx.Graph, list[str]]:
-    """The graph, and the nodes that networkx added for edges whose end is not declared."""
-    declared: Counter[str] = Counter()
+    declared: list[str] = []
     tags: Counter[str] = Counter()
+    reader = nx.readwrite.gexf.GEXFReader if form == "GEXF" else nx.GraphMLReader
+    known_types = reader().python_type
+    unsupported: dict[str, str] = {}  # each attribute's type
 
-    def count(tag: str, attributes: dict[str, str]) -> None:
+    def visit(tag: str, attributes: dict[str, str]) -> None:
         tags[tag] += 1
+        kind = attributes.get("attr.type") or attributes.get("type", "string")
         if tag == "node":
-            declared[attributes.get("id", "")] += 1
+            declared.append(attributes.get("id", ""))
+        elif tag in ("key", "attribute") and kind not in known_types:
+            unsupported[attributes.get("attr.name") or attributes.get("title", "")] = kind
 
-    scan_xml(data, count)
+    scan_xml(data, visit)
     _check_size(tags["node"], tags["edge"])
-    if twice := [node for node, uses in declared.items() if uses > 1]:
-        raise InputError(f"More than one node has the id {listed(twice)}.")
+    for kind in set(unsupported.values()):
+        data = re.sub(
+            rf"""\btype\s*=\s*["']{re.escape(kind)}["']""".encode(), b'type="string"', data
+        )
     if form == "GEXF":  # Gephi's versions spell the namespace in more ways than networkx knows
         data = re.sub(rb"http://(www\.)?gexf\.net/1\.[23](?!draft)", b"http://gexf.net/1.3", data)
     network = (nx.read_gexf if form == "GEXF" else nx.read_graphml)(io.BytesIO(data))
     if lost := [node for node in declared if node not in network]:
         raise InputError(f"It holds several graphs: {listed(lost)} are not in the first one.")
-    return network, [node for node in network if node not in declared]
+    notes = _stray_notes(network, declared)
+    if unsupported:
+        for record in (network.graph.get("node_default", {}), *network.nodes.values()):
+            for name in unsupported:
+                record.pop(name, None)
+        skipped = listed((f"{name} ({kind})" for name, kind in unsupported.items()), 10)
+        notes.append(f"skipped attributes of a type that cannot be read: {skipped}.")
+    return network, notes
+
+
+def _read_node_link(text: str) -> tuple[nx.Graph, list[str]]:
+    data = json.loads(text)
+    keys = data.keys() if isinstance(data, dict) else set()
+    links = "links" if "links" in keys else "edges"
+    if not {"nodes", links} <= keys:
+        raise InputError(
+            "Node-link JSON is an object with the lists “nodes”, and “links” or “edges”."
+        )
+    _check_size(len(data["nodes"]), len(data[links]))
+    network = nx.node_link_graph(data, edges=links)
+    ids = [node.get("id", position) for position, node in enumerate(data["nodes"])]
+    declared = [tuple(node) if isinstance(node, list) else node for node in ids]
+    if data[links] and not any(degree for _, degree in network.degree(declared)):
+        raise InputError(f"No link names a node by its id, such as {listed(map(str, ids), 3)}.")
+    return network, _stray_notes(network, declared)
+
+
+def _stray_notes(network: nx.Graph, declared: list[Any]) -> list[str]:
+    """networkx merges nodes of one id, and adds the ends of edges, without a word."""
+    uses = Counter(declared)
+    if twice := [str(node) for node, count in uses.items() if count > 1]:
+        raise InputError(f"More than one node has the id {listed(twice)}.")
+    strays = [str(node) for node in network if node not in uses]
+    if not strays:
+        return []
+    return [f"added {counted(len(strays), 'node')} that only the edges name: {listed(strays)}."]
 
 
 def _check_size(nodes: int, edges: int) -> None:
@@ -64,6 +115,8 @@ def _read_gml(text: str) -> nx.Graph:
     _check_size(*(len(re.findall(rf"\b{tag}\s*\[", text)) for tag in ("node", "edge")))
     if not re.search(r"\bmultigraph\s+\d", text):  # networkx refuses a repeated edge otherwise
         text = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
+    # Without a point, networkx takes 2e-05 for the number 2 and an attribute "e".
+    text = _GML_EXPONENT.sub(lambda found: f"{found[1]}.0" if found[1] else found[0], text)
     network = nx.parse_gml(text.replace("\r\n", "\n").split("\n"), label=None)
     names = nx.get_node_attributes(network, "label")
     if len(set(map(cell_text, names.values()))) < len(network):
@@ -85,12 +138,20 @@ def network_tables(name: str, network: nx.Graph) -> tuple[Table, Table]:
         del columns["label"]
     nodes = named_columns(name, [(NODE, network), *columns.items()])
 
-    pairs = list(network.edges())
-    ends = [("source", (u for u, _ in pairs)), ("target", (v for _, v in pairs))]
-    edges = named_columns(name, ends)
+    links = list(network.edges(data=True))
+    extras = {key for *_, record in links for key in record if isinstance(key, str)} - {"id"}
+    weights = words.called(sorted(extras), words.WEIGHTS + words.LIKELY_WEIGHTS)
+    defaults = network.graph.get("edge_default", {})
+    edges = named_columns(
+        name,
+        [
+            ("source", [u for u, _, _ in links]),
+            ("target", [v for _, v, _ in links]),
+            *((key, [it.get(key, defaults.get(key)) for *_, it in links]) for key in weights),
+        ],
+    )
     if network.is_directed():
         edges = edges.noting("ignored the direction of the edges.")
-    extras = {str(key) for *_, record in network.edges(data=True) for key in record} - {"id"}
-    if extras:
+    if extras := extras.difference(weights):
         edges = edges.noting(f"ignored the edges' attributes, {listed(sorted(extras))}.")
     return edges, nodes

@@ -13,6 +13,7 @@ from drej_core.errors import InputError
 from drej_core.readers.arrays import graph_from_arrays
 from drej_core.readers.files import open_archive, reading
 from drej_core.readers.inputs import Upload
+from drej_core.readers.options import Options
 from drej_core.readers.table import cell_text, listed
 
 
@@ -45,6 +46,13 @@ class _Arrays:
             stream.seek(0)
             return npy.read_array(stream, allow_pickle=False)
 
+    def peek(self, *keys: str) -> np.ndarray | None:
+        """An array that is only consulted, and so still counts as ignored."""
+        unread = dict(self.unread)
+        array = self.take(*keys, optional=True)
+        self.unread = unread
+        return array
+
     def take_csr(self, prefix: str, most_columns: int) -> sparse.csr_array | None:
         parts = {
             part: self.take(f"{prefix}_{part}", f"{prefix}_matrix.{part}")
@@ -73,13 +81,14 @@ class _Arrays:
         return names
 
 
-def read_npz(file: Upload) -> Graph:
+def read_npz(file: Upload, options: Options) -> Graph:
     with reading(file.name, "an .npz archive"):
         arrays = _Arrays(file.data)
         edges = arrays.take_csr("adj", limits.MAX_NODES)
         if edges is None:
             edges = arrays.take("edges")
-        if edges is None and (edge_index := arrays.take("edge_index")) is not None:
+        edge_index = arrays.take("edge_index") if edges is None else None
+        if edge_index is not None:
             edges = edge_index.T
         if edges is None:
             raise InputError(
@@ -94,7 +103,10 @@ def read_npz(file: Upload) -> Graph:
             edges,
             arrays.take("node_labels", "labels", "y"),
             features,
+            options,
+            weights=arrays.peek("edge_weight", "edge_weights", "weights"),
+            has_direction=edge_index is not None,
             node_ids=arrays.take_names("node_names", "node_ids"),
             class_names=arrays.take_names("class_names"),
-            notes=[f"{file.name}: ignored {listed(arrays.unread, 10)}."] * bool(arrays.unread),
+            notes=[f"{file.name}: ignored {listed(arrays.unread, 10)}."] if arrays.unread else [],
         )

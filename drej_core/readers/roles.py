@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
 from drej_core import limits
+from drej_core.data.graph import UNLABELLED
 from drej_core.errors import InputError
 from drej_core.readers import vocabulary as words
-from drej_core.readers.features import holds_numbers
-from drej_core.readers.inputs import NO_LABELS, Columns
-from drej_core.readers.labels import holds_classes, spelling
+from drej_core.readers.features import blanked, holds_numbers
+from drej_core.readers.inputs import NO_COLUMN, Columns
+from drej_core.readers.labels import holds_classes, read_classes, spelling
+from drej_core.readers.numbering import whole_numbers
+from drej_core.readers.numbers import is_number, readings
+from drej_core.readers.options import Options
+from drej_core.readers.screening import A_COPY, AN_ID, copies_label, is_id
 from drej_core.readers.table import Table, listed
 from drej_core.readers.vocabulary import called, plain
 
@@ -19,29 +27,43 @@ _GEPHI_DRAWING = {"r", "g", "b", "x", "y", "size"}  # colours often copy the cla
 _LABEL_WORD = re.compile("label|class|target|category", re.IGNORECASE)
 
 
-def assign_roles(edges: Table, nodes: Table | None, chosen: Columns) -> Columns:
+def assign_roles(edges: Table, nodes: Table | None, options: Options) -> Columns:
     """Fill in what the user left open. The label stays None where several columns could be it."""
+    chosen = options.columns
     if nodes is not None:
         limits.check_limit(f"nodes in {nodes.name}", len(nodes), limits.MAX_NODES)
         if chosen.features is None:
             limits.check_limit("features", len(nodes.columns) - 2, limits.MAX_FEATURES)
     source, target = _endpoints(edges, nodes, chosen)
+    weight = _find(edges, chosen.weight)
+    if weight is None:
+        spare = [column for column in edges.columns if column not in (source, target)]
+        # networkx's edge lists have "{'weight': 0.5}", which the spaces split in two.
+        keyed = [
+            column
+            for before, column in pairwise(spare)
+            if len(edges) and edges[before][0].lstrip("{") == "'weight':"
+        ]
+        weight = next(iter(called(spare, words.WEIGHTS) or keyed), None)
     if nodes is None:
         if chosen.id or chosen.label or chosen.features:
             raise InputError("An id, label or feature column is named, but there is no node table.")
-        return Columns(source, target)
+        return Columns(source, target, weight=weight)
     ends = {text for column in (source, target) if column for text in edges[column][:10_000]}
-    label = NO_LABELS if chosen.label == NO_LABELS else _find(nodes, chosen.label)
-    node_id = _find(nodes, chosen.id) or _guess_id(nodes, ends, label)
-    wanted = [chosen.features] if isinstance(chosen.features, str) else chosen.features
-    features = tuple(dict.fromkeys(_column(nodes, name) for name in wanted or ()))
-    roles = Columns(source, target, node_id, label, features)
+    label, node_id = _find(nodes, chosen.label), _find(nodes, chosen.id)
+    if node_id is None:
+        node_id = _guess_id(nodes, ends, label)
+    features = tuple(dict.fromkeys(_column(nodes, name) for name in chosen.features or ()))
+    roles = Columns(source, target, node_id, label, features, weight)
     if label is None:
         candidates = label_candidates(nodes, roles)
-        label = None if candidates[1:] else next(iter(candidates), NO_LABELS)
-    if wanted is None:
-        features = _guess_features(nodes, node_id, label)
-    return replace(roles, label=label, features=features)
+        label = None if candidates[1:] else next(iter(candidates), NO_COLUMN)
+    roles = replace(roles, label=label)
+    if chosen.features is not None:
+        return roles
+    numeric = feature_candidates(nodes, roles, nodes.columns, options)
+    unfit = unfit_features(nodes, roles, numeric, options)
+    return replace(roles, features=tuple(column for column in numeric if column not in unfit))
 
 
 def id_candidates(nodes: Table) -> list[str]:
@@ -82,7 +104,7 @@ def _with_cells(nodes: Table, columns: Sequence[str]) -> list[tuple]:
 
 
 def _find(table: Table, name: str | None) -> str | None:
-    return None if name is None else _column(table, name)
+    return _column(table, name) if name else name
 
 
 def _column(table: Table, name: str) -> str:
@@ -113,7 +135,10 @@ def _endpoints(edges: Table, nodes: Table | None, chosen: Columns) -> tuple[str 
 
 
 def _guess_id(nodes: Table, ends: set[str], label: str | None) -> str:
-    """A well-named column that the edges refer to, or else the one that they refer to most."""
+    """A well-named column that the edges refer to, or else the one that they refer to most.
+
+    NO_COLUMN where there is none, and the edges' numbers could be those of the rows.
+    """
     wanted = set(map(spelling, ends))
     found = {}
     for column in id_candidates(nodes):
@@ -126,7 +151,22 @@ def _guess_id(nodes: Table, ends: set[str], label: str | None) -> str:
     fitting = [column for column in unique if found[column]]
     if nodes.has_header:  # row numbers fit by chance, so they lose a tie
         fitting.sort(key=lambda column: plain(column) in words.ROW_NUMBERS)
-    return max(fitting, key=found.__getitem__, default=next(iter(found), nodes.columns[0]))
+    best = max(fitting, key=found.__getitem__, default=next(iter(found), nodes.columns[0]))
+    named = any(plain(column) != "name" for column in called(nodes.columns, words.IDS))
+    fits = best in fitting and (found[best] > 0.9 * len(wanted) or _counts_rows(nodes[best]))
+    return best if named or fits or not _could_be_rows(ends, len(nodes)) else NO_COLUMN
+
+
+def _counts_rows(cells: np.ndarray) -> bool:
+    numbers = whole_numbers(cells)
+    return numbers is not None and np.ptp(numbers) == len(cells) - 1
+
+
+def _could_be_rows(ends: set[str], rows: int) -> bool:
+    numbers = whole_numbers(ends - {""})
+    return bool(
+        numbers is not None and numbers.size and 0 <= numbers.min() <= numbers.max() <= rows
+    )
 
 
 def _bookkeeping(nodes: Table) -> set[str]:
@@ -140,23 +180,46 @@ def _bookkeeping(nodes: Table) -> set[str]:
     return found
 
 
-def _guess_features(nodes: Table, node_id: str, label: str | None) -> tuple[str, ...]:
-    taken = {node_id, label, *_bookkeeping(nodes)}
+def feature_candidates(
+    nodes: Table, roles: Columns, columns: Sequence[str], options: Options
+) -> list[str]:
+    """Those of the columns that hold numbers about the nodes."""
+    taken = {roles.id, roles.label, *_bookkeeping(nodes)}
+    free = _with_cells(nodes, [column for column in columns if column not in taken])
+    return [column for column, cells in free if holds_numbers(blanked(cells, options.missing))]
 
-    def repeats_label(column: str) -> bool:
-        """A numeric copy, such as `class_id` beside `class`, would give the answer away."""
-        if not label:
+
+def unfit_features(
+    nodes: Table, roles: Columns, columns: Sequence[str], options: Options
+) -> dict[str, str]:
+    """Those of the columns that are ids or copies of the label, each with the reason."""
+    labels = np.full(len(nodes), UNLABELLED)
+    if roles.label and columns:
+        with suppress(InputError):  # it comes up again when the labels are read
+            labels = read_classes(nodes[roles.label], "", options).labels
+    reasons = {}
+    screening = not options.keeps("all-features")
+    for column, cells in _with_cells(nodes, columns):
+        codes, texts = pd.factorize(blanked(cells, options.missing))
+        kinds = np.where(texts == "", np.nan, np.arange(len(texts)))[codes]
+        if len(texts) == 2:  # a tick or nothing
+            kinds = codes.astype(float)
+        # With a name such as `class_id` beside `class`, a match is no chance.
+        akin = _LABEL_WORD.search(column) or (roles.label and plain(roles.label) in plain(column))
+        if akin or column == "y":
+            if len(labels) > len(texts) and copies_label(kinds, labels, rivals=0):
+                reasons[column] = A_COPY
+        elif screening and copies_label(kinds, labels, len(nodes.columns)):
+            reasons[column] = A_COPY
+        if screening and column not in reasons and _holds_ids(column, codes, texts):
+            reasons[column] = AN_ID
+    return reasons
+
+
+def _holds_ids(column: str, codes: np.ndarray, texts: np.ndarray) -> bool:
+    if len(texts) < 3 or whole_numbers(filter(is_number, texts[:20])) is None:
+        padded = len(set(map(len, texts))) == 1 and all(map(str.isdigit, texts))  # 0007
+        if not padded:
             return False
-        related = _LABEL_WORD.search(column) or plain(label) in plain(column) or column == "y"
-        return bool(related) and _decided_by(nodes, column, label)
-
-    free = _with_cells(nodes, [column for column in nodes.columns if column not in taken])
-    return tuple(
-        column for column, cells in free if holds_numbers(cells) and not repeats_label(column)
-    )
-
-
-def _decided_by(nodes: Table, column: str, label: str) -> bool:
-    """Whether the label alone decides the column, as it does a code or a one-hot copy."""
-    pairs = [pair for pair in zip(nodes[label], nodes[column], strict=True) if pair[0]]
-    return len(pairs) > len(set(pairs)) == len({name for name, _ in pairs})
+    numbers = [float(text) if text.isdecimal() else readings(text).point for text in texts]
+    return is_id(np.array(numbers, dtype=float)[codes], column)

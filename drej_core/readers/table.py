@@ -1,5 +1,6 @@
 """A table of text cells that knows where each row came from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,14 @@ from drej_core import limits
 from drej_core.data.graph import counted
 from drej_core.errors import InputError
 
+_LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+class Typed(str):
+    """The text of a value that was stored as a number: its point is surely a decimal one."""
+
+    __slots__ = ()
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -22,6 +31,7 @@ class Table:
     columns: tuple[str, ...] = ()  # none until the header is found
     notes: tuple[str, ...] = ()
     comment: tuple[str, ...] = ()  # the cells of the last comment above the table
+    separator: str = ""  # of a text file
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -38,8 +48,13 @@ class Table:
             self, cells=self.cells[rows], rows=self.rows[rows], lacking=self.lacking[rows]
         )
 
-    def noting(self, note: str) -> "Table":
-        return replace(self, notes=(*self.notes, f"{self.name}: {note}"))
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *(f"{self.name}: {note}" for note in notes)))
+
+    def noting_spare(self, used: set[str | None], remark: str = "") -> "Table":
+        spare = [column for column in self.columns if column not in used]
+        note = f"ignored {counted(len(spare), 'column')}, {listed(spare, 10)}{remark}."
+        return self.noting(note) if spare else self
 
     def without(self, unwanted: np.ndarray, why: str) -> "Table":
         if not unwanted.any():
@@ -83,7 +98,8 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float):
         if value != value:
             return ""
-        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(value)
+        text = str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(value)
+        return Typed(text) if _LOOKS_GROUPED.fullmatch(text) else text
     if isinstance(value, list):
         return f"[{', '.join(map(cell_text, value))}]"
     return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
@@ -104,5 +120,5 @@ def unique_names(titles: Sequence[str]) -> tuple[str, ...]:
 def listed(items: Iterable[str], most: int = 5) -> str:
     """The first few items, quoted and cut short, for a message."""
     texts = list(items)
-    shown = ", ".join(f"“{text[:60]}{'…' * (len(text) > 60)}”" for text in texts[:most])
+    shown = ", ".join(f"“{text[:60]}…”" if text[60:] else f"“{text}”" for text in texts[:most])
     return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

@@ -16,8 +16,18 @@ LABELS = ("label", "labels", "class", "classlabel", "nodelabel", "target", "cate
 # These count as the label only where they hold classes: `y` is also a coordinate.
 LIKELY_LABELS = ("y", "group", "community", "club", "type", "subject", "topic", "gt", "value")
 ROW_NUMBERS = ("column1", "unnamed0", "index", "idx", "row", "")
-SPLITS = ("split", "mask", "trainmask", "valmask", "testmask")
+SPLITS = ("split", "mask", "trainmask", "valmask", "validmask", "testmask")
+WEIGHTS = ("weight", "weights", "edgeweight", "w", "strength")
+LIKELY_WEIGHTS = ("value", "count", "score", "similarity", "connected", "link", "column3")
 TOTALS = ("total", "totals", "sum", "grandtotal")
+SUMMARIES = frozenset(
+    (
+        *TOTALS,
+        *("subtotal", "average", "avg", "mean", "median", "mode", "count", "variance", "range"),
+        *("sd", "std", "stdev", "stddev", "deviation", "minimum", "maximum"),
+        *("summe", "gesamt", "mittelwert", "moyenne", "promedio", "итого", "合计", "平均"),
+    )
+)
 
 EDGE_WORDS = frozenset((*SOURCES, *TARGETS, "nodeid", "node", "weight"))
 NODE_WORDS = frozenset((*IDS, *LABELS))

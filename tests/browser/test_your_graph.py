@@ -108,6 +108,39 @@ def test_a_wrong_guess_can_be_corrected(tab, tmp_path):
     tab.text("Classes: a (45), b (45)")
 
 
+def test_a_question_is_in_view_and_its_answer_reaches_the_command(new_tab):
+    tab = new_tab(size=(1280, 800)).open("your-graph")
+    upload(tab, SAMPLES / "edges_count_from_one" / "edges.csv", SAMPLES / "clean" / "nodes.csv")
+    expect(tab.text("The edges seem to count from 1")).to_be_in_viewport(ratio=1)
+    expect(tab.page.get_by_test_id("stMetric")).to_have_count(0)
+    tab.button("off by one").click()
+    tab.text("Classes: botany (30)")
+    tab.button("Reading options").click()
+    expect(tab.page.get_by_role("textbox", name="First id")).to_have_value("1")
+    tab.page.keyboard.press("Escape")
+    tab.button("Use this graph").click()
+    tab.text("Test accuracy")
+    tab.button("Export").click()
+    tab.text("--nodes nodes.csv --first-id 1")
+
+
+def test_a_feature_that_becomes_the_label_is_no_feature(tab, tmp_path):
+    nodes = tmp_path / "people.csv"
+    rows = (f"{k},{'abc'[k % 3]},{k % 2},{k}.5,{k % 7}\n" for k in range(90))
+    nodes.write_text("id,label,team,age,day\n" + "".join(rows))
+    upload(tab.open("your-graph"), SAMPLES / "clean" / "edges.csv", nodes)
+    tab.at_rest().page.get_by_role("combobox", name="Features").press("Backspace")
+    tab.text("ignored 1 column, “day”")
+    tab.page.keyboard.press("Escape")
+    tab.select("Label", "team")
+    tab.text("Classes: 0 (45), 1 (45)")
+    expect(tab.page.get_by_test_id("stMetric").filter(has_text="Features")).to_have_text(
+        "Features1"
+    )
+    tab.button("Start again").click()
+    tab.text("No other visitor sees your files")
+
+
 def test_the_generator_follows_its_sliders(tab):
     tab.open("your-graph").pick("Generate")
     tab.text("D (150)")

@@ -1,8 +1,10 @@
 """A graph reads back the same from every form, and damaged files give a graph or a refusal."""
 
-import contextlib
 import gzip
 import io
+import json
+import pickle
+import re
 import zipfile
 from types import SimpleNamespace
 
@@ -11,6 +13,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import scipy.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.lib import format as npy
@@ -21,7 +24,7 @@ from drej_core.data.graph import build_graph
 from drej_core.errors import InputError
 from drej_core.readers.inputs import Upload
 from drej_core.readers.loading import load_graph
-from drej_core.readers.preview import preview
+from drej_core.readers.request import Request, read
 
 NAMES = st.text("abNA07 é東,;'\"<&=#.", min_size=1, max_size=5).filter(
     lambda name: name == name.strip() and not name.startswith("# ") and name != "#"
@@ -97,7 +100,32 @@ def csr_npz(g, **changes):
     return npz(**parts | {"labels": g.y, "node_names": g.ids} | changes)
 
 
+def node_link(graph, edges):
+    return Upload("g.json", json.dumps(nx.node_link_data(graph, edges=edges)).encode())
+
+
+def matlab(g, **options):
+    parts = {"Network": matrix(g), "Attributes": sparse.csc_array(g.x), "Label": g.y + 1}
+    return written("g.mat", lambda to: scipy.io.savemat(to, parts, **options))
+
+
+def matrix_market(g):
+    return written("g.mtx", lambda to: scipy.io.mmwrite(to, matrix(g)))
+
+
+def parquet_tables(g):
+    edges, nodes = frames(g)
+    return {
+        "edges": written("e.parquet", edges.to_parquet),
+        "nodes": written("n.parquet", nodes.set_index("id").to_parquet),
+    }
+
+
 FILES = {
+    "parquet": parquet_tables,
+    "node-link": lambda g: {"source": node_link(network(g), "edges")},
+    "mtx": lambda g: {"nodes": text_tables(g)["nodes"], "edges": matrix_market(g)},
+    "mat": lambda g: {"source": matlab(g, do_compression=True)},
     "csv": text_tables,
     "tsv": lambda g: text_tables(g, sep="\t", encoding="utf-16"),
     "european": lambda g: text_tables(g, sep=";", decimal=",", encoding="utf-8-sig"),
@@ -144,7 +172,7 @@ SMALL = SimpleNamespace(
 def test_every_form_reads_back_the_same(form, g):
     graph = load_graph(**FORMS[form](g))
     assert graph.fingerprint == build_graph("", g.edges, g.y, g.x).fingerprint
-    assert form not in NAMED_FORMS or list(graph.node_ids) == g.ids
+    assert form not in NAMED_FORMS or form == "mat" or list(graph.node_ids) == g.ids
 
 
 def test_pyg_data():
@@ -166,8 +194,9 @@ def test_networkx_karate_club():
     graph = load_graph(nx.karate_club_graph())
     assert (graph.num_edges, graph.class_names) == (78, ("Mr. Hi", "Officer"))
     assert any("“weight”" in note for note in graph.notes)
-    shown = preview(nx.karate_club_graph())
-    assert (shown.columns.label, list(shown.nodes.head)) == ("club", ["node", "club"])
+    shown = read(Request(node_link(nx.karate_club_graph(), "links")))
+    assert (shown.columns.label, shown.nodes.columns) == ("club", ("node", "club"))
+    assert shown.graph.fingerprint == graph.fingerprint
 
 
 def test_vector_attributes_become_features():
@@ -198,9 +227,21 @@ def test_gexf_with_an_undeclared_node(home):
         load_graph(Upload("g.gexf", text.replace("<nodes>", '<nodes><node id="a"/>').encode()))
 
 
+@pytest.mark.parametrize("kind", ["short", "listdouble", "vector_float"])
+@pytest.mark.parametrize("form", ["graphml", "gexf"])
+def test_an_attribute_of_an_unsupported_type_is_skipped(form, kind):
+    graph = network(SMALL)
+    nx.set_node_attributes(graph, "7", "odd")
+    data = written("", lambda to: getattr(nx, f"write_{form}")(graph, to)).data.decode()
+    data = re.sub(r'("odd" (attr\.)?type=)"string"', rf'\1"{kind}"', data)
+    found = load_graph(Upload(f"g.{form}", data.encode()))
+    assert found.fingerprint == load_graph(network(SMALL)).fingerprint
+    assert any(f"“odd ({kind})”" in note for note in found.notes)
+
+
 def graph_or_refusal(**parts):
-    with contextlib.suppress(InputError):
-        preview(**parts)
+    reading = read(Request(parts.get("source") or parts["edges"], parts.get("nodes")))
+    assert (pickle.loads(pickle.dumps(reading)).graph is None) != (reading.error is None)
     try:
         graph = load_graph(**parts)
     except InputError as refusal:
@@ -279,6 +320,8 @@ ENTITIES = b'<!DOCTYPE g [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><graphml>&b;</gr
         ({"source": csr_npz(SMALL, adj_indices=[1, 2, 99])}, "cannot be read"),
         ({"source": csr_npz(SMALL, node_names=list("ppqr"))}, "“p” more than once"),
         ({"source": csr_npz(SMALL), "label_column": "y"}, "no columns"),
+        ({"source": Upload("g.json", b"[1]")}, "“nodes”, and “links”"),
+        ({"source": written("g.mat", lambda to: scipy.io.savemat(to, {"B": 1}))}, "holds “B”"),
         ({"source": Upload("g.pkl", b"0 1")}, "not a table"),
         ({"source": archive("g.zip", {"edges.csv": "0,1"})}, "Unpack it"),
         ({"source": "no/such.csv"}, "cannot be read as a file"),
@@ -310,6 +353,11 @@ def test_pickled_extras_are_left_unopened():
         ("MAX_FILE_BYTES", 100, Upload("e.csv.gz", gzip.compress(b"0,1\n" * 26)), "unpacks to"),
         ("MAX_UNPACKED_BYTES", 100, csr_npz(SMALL), "when unpacked"),
         ("MAX_UNPACKED_BYTES", 100, workbook(SMALL), "when unpacked"),
+        ("MAX_UNPACKED_BYTES", 100, matlab(SMALL, do_compression=True), "when unpacked"),
+        ("MAX_UNPACKED_BYTES", 10, parquet_tables(SMALL)["edges"], "when unpacked"),
+        ("MAX_PARQUET_CELLS", 5, parquet_tables(SMALL)["edges"], "Too many cells"),
+        ("MAX_NODES", 3, matrix_market(SMALL), "g.mtx: Too many nodes"),
+        ("MAX_NETWORK_BYTES", 100, FILES["graphml"](SMALL)["source"], "limit for GraphML is 100"),
         ("MAX_EDGES", 10, Upload("e.csv", b"0,1\n" * 26), "Too many rows"),
         ("MAX_NODES", 3, FILES["graphml"](SMALL)["source"], "g.graphml: Too many nodes"),
         ("MAX_NODES", 3, FILES["gml"](SMALL)["source"], "g.gml: Too many nodes"),

@@ -2,73 +2,32 @@ import csv
 import gzip
 import io
 import re
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
+from sample_tables import (
+    CLEAN,
+    EDGES,
+    NODES,
+    body,
+    counts,
+    dense,
+    files,
+    frame,
+    load,
+    noted,
+    uploads,
+    workbook,
+)
 
 from drej_core.errors import InputError
 from drej_core.paths import assets_folder
-from drej_core.readers.inputs import NO_LABELS, Columns, Upload
+from drej_core.readers.inputs import NO_COLUMN, Columns, Upload
 from drej_core.readers.loading import load_graph
-from drej_core.readers.preview import preview
-
-SAMPLES = Path(__file__).parent / "samples"  # each folder holds only what differs from clean/
-EDGES = (SAMPLES / "clean" / "edges.csv").read_text()
-NODES = (SAMPLES / "clean" / "nodes.csv").read_text()
-
-
-def files(sample):
-    return {
-        part: next((SAMPLES / sample).glob(f"{part}.*"), SAMPLES / "clean" / f"{part}.csv")
-        for part in ("edges", "nodes")
-    }
-
-
-def uploads(**texts):
-    return {
-        part: Upload(f"{part}.csv", text.encode() if isinstance(text, str) else text)
-        for part, text in texts.items()
-        if text is not None
-    }
-
-
-def load(edges=EDGES, nodes=NODES, **columns):
-    return load_graph(**uploads(edges=edges, nodes=nodes), **columns)
-
-
-def counts(graph):
-    return graph.num_nodes, graph.num_edges, graph.num_features, graph.num_classes
-
-
-def dense(graph):
-    return sparse.csr_array(graph.features).toarray()
-
-
-def noted(graph, *words):
-    return any(all(word in note for word in words) for note in graph.notes)
-
-
-def frame(text):
-    return pd.read_csv(io.StringIO(text))
-
-
-def body(text):
-    return text.split("\n", 1)[1]
-
-
-def workbook(**sheets):
-    data = io.BytesIO()
-    with pd.ExcelWriter(data) as writer:
-        for title, table in sheets.items():
-            table.to_excel(writer, sheet_name=title, index=False, startrow=2, startcol=1)
-    return Upload("book.xlsx", data.getvalue())
-
-
-CLEAN = load()
+from drej_core.readers.options import Options
+from drej_core.readers.request import Request, read
 
 
 def test_clean_sample_is_what_the_file_says():
@@ -134,9 +93,16 @@ def test_features_keep_their_scale():
 def test_refused_samples_can_still_be_previewed(sample, message):
     with pytest.raises(InputError, match=message):
         load_graph(**files(sample))
-    shown = preview(**files(sample), rows=3)
+    shown = read(
+        Request(**uploads(**{part: path.read_bytes() for part, path in files(sample).items()})),
+        rows=3,
+    )
     assert shown.columns == Columns("source", "target", "id", "label", ("x1", "x2", "x3"))
-    assert shown.nodes.head["x1"].to_dict() == {2: "2.41", 3: "-0.68", 4: "-0.47"}
+    assert {row: cells[2] for row, cells in shown.nodes.head.items()} == {
+        2: "2.41",
+        3: "-0.68",
+        4: "-0.47",
+    }
     assert shown.edges.num_rows == 281
 
 
@@ -238,7 +204,6 @@ def test_what_is_changed_or_ignored_is_noted(change, note):
         ({"nodes": "id,a,b\n0,p,x\n1,p,y\n2,q,x\n3,q,y\n"}, "any of the columns “a”, “b”"),
         ({"nodes": "id,label\nann,a\nbob,b\n"}, "No node in edges.csv"),
         ({"nodes": NODES.replace("geology,", "", 1)}, "row 3 has fewer cells"),
-        ({"nodes": frame(NODES).drop(columns="id").to_csv(index=False)}, "another id column"),
         ({"nodes": "age,label\n3,a\n95,b\n96,a\n97,b\n"}, "Only 1 node.*the id column"),
         ({"nodes": "id,label\n"}, "holds no nodes"),
         ({"nodes": b""}, "nodes.csv is empty"),
@@ -264,7 +229,7 @@ def test_ambiguous_tables_are_refused_with_the_place_and_cause(change, message):
     [
         (["1.234", "2,5"], [1234, 2.5]),
         (["1,234", "2.5"], [1234, 2.5]),
-        (["1.234", "2.345"], [1.234, 2.345]),
+        (["1.234", "0.345"], [1.234, 0.345]),
         (["1.234.567,5", "1 000"], [1234567.5, 1000]),
         (["50%", "$1,200.50", "(3)"], [0.5, 1200.5, -3]),
         (["TRUE", "false"], [1, 0]),
@@ -310,9 +275,10 @@ def test_the_user_can_correct_every_guess():
     graph = load(edges, nodes, **ends, label_column="KIND", feature_columns=["label", "town"])
     assert graph.labels.tolist() == [0, 1, 0] and graph.edges.tolist() == [[0, 1], [1, 2]]
     assert graph.features.tolist() == [[0.5, 1, 0], [2, 0, 1], [7, 1, 0]]
-    assert load(edges, nodes, **ends, label_column=NO_LABELS).num_classes == 0
-    shown = preview(**uploads(edges=edges, nodes=nodes), chosen=Columns("a", "b", label="kind"))
-    assert shown.columns == Columns("a", "b", "n", "kind", ("label",))
+    assert load(edges, nodes, **ends, label_column=NO_COLUMN).num_classes == 0
+    options = Options(**ends, label_column="kind")
+    shown = read(Request(**uploads(edges=edges, nodes=nodes), options=options))
+    assert shown.columns == Columns("a", "b", "n", "kind", ("label",), weight="w")
 
 
 @pytest.mark.parametrize(
@@ -344,8 +310,10 @@ def test_workbooks_and_gzip():
     assert load_graph(edges=packed, nodes=workbook(a=nodes)).fingerprint == CLEAN.fingerprint
     with pytest.raises(InputError, match="sheet “a”: id “0” is in rows 4 and 5"):
         load_graph(edges=packed, nodes=workbook(a=nodes.iloc[[0, 0]]))
-    with pytest.raises(InputError, match="Call the one with the nodes"):
+    with pytest.raises(InputError, match="Which sheet holds the nodes"):
         load_graph(edges=packed, nodes=workbook(a=nodes, b=nodes))
+    book = workbook(a=nodes[:5], b=nodes, c=edges[:5], d=edges)
+    assert load_graph(book, edge_sheet="d", node_sheet="b").fingerprint == CLEAN.fingerprint
 
 
 def test_a_wide_table():

@@ -8,13 +8,13 @@ from session.visitor import current_visitor
 from views.your_graph.generator import generator_panel
 from views.your_graph.report import report
 from views.your_graph.saved import saved_run_panel
-from views.your_graph.upload import upload_panel
-from widgets.messages import reporting_errors
+from views.your_graph.upload import refusal, upload_panel
+from widgets.messages import plain, reporting_errors
 
 visitor = current_visitor()
 link.write()
 left, right = st.columns(2, gap="large")
-candidate = None
+candidate, error = None, None
 with left:
     way = st.segmented_control(
         "Source",
@@ -28,12 +28,19 @@ with left:
     with reporting_errors():
         if way == "Saved run":
             saved_run_panel(visitor)
+        elif way == "Generate":
+            candidate = generator_panel()
+        elif (reading := upload_panel()).graph is not None:
+            candidate = reading.graph, reading.keywords
         else:
-            candidate = upload_panel() if way == "Upload" else generator_panel()
+            error = reading.error
 
 with right:
     actions = st.container()
-    if candidate is None:
+    if error is not None:  # in place of a report, which would look like success
+        refusal(error)
+        st.caption(plain(f"Nothing has changed. In use now: {visitor.graph.name}"))
+    elif candidate is None:
         report(visitor.graph, "In use now")
     else:
         report(candidate[0], "Not yet in use")

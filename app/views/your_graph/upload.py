@@ -1,130 +1,110 @@
-"""Files in: preview them, and let the user correct the guessed columns."""
+"""Files in. They and the user's choices live in one `Request`, which the widgets show and edit."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import asdict, replace
-from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from drej_core.data.graph import Graph
 from drej_core.errors import InputError
-from drej_core.export.snippets import Source
 from drej_core.paths import assets_folder
-from drej_core.readers.inputs import NO_LABELS, Columns, Upload
-from drej_core.readers.loading import load_graph
-from widgets.controls import bound
+from drej_core.readers.inputs import Upload
+from drej_core.readers.options import Options
+from drej_core.readers.questions import AmbiguousInputError
+from drej_core.readers.request import Reading, Request, read
+from views.your_graph.choices import column_choices, reading_options
 from widgets.downloads import download
 from widgets.messages import plain
 
-if TYPE_CHECKING:
-    from drej_core.readers.preview import Preview
 
-T = TypeVar("T")
-_PREVIEW_COLUMNS, _CHOOSABLE_FEATURES = 30, 60
-_GRAPH_FILES = {".graphml", ".gexf", ".gml", ".npz"}
-
-
-def upload_panel() -> tuple[Graph, Source] | None:
+def upload_panel() -> Reading:
+    """An empty Reading until there is a file."""
+    request = _request()
     left, right = st.columns(2)
-    edges = left.file_uploader(
+    left.file_uploader(
         "Edge table, or a graph file",
-        help="A row for each edge (CSV, TSV, spaces, xlsx). Or GraphML, GEXF, GML or .npz.",
-        key="edge-file",
+        help="A row for each edge (CSV, TSV, spaces, xlsx, Parquet), or Matrix Market. Or a whole "
+        "graph: GraphML, GEXF, GML, node-link JSON, .npz or .mat.",
+        key=_uploader_key("edges"),
+        on_change=_take_edges,
     )
-    nodes = right.file_uploader(
+    right.file_uploader(
         "Node table",
         help="A row for each node: its id, its label (some may be empty) and any features.",
-        key="node-file",
+        key=_uploader_key("nodes"),
+        on_change=lambda: _keep(Request(_request().edges, _uploaded("nodes"))),
     )
-    if edges is None:
+    if request.edges is None:
         st.caption("No other visitor sees your files. To see the layout, start from these:")
         with st.container(horizontal=True):
             for name in ("edges.csv", "nodes.csv"):
                 download(name, name, (assets_folder() / "templates" / name).read_bytes)
-        return None
+        return Reading()
 
-    from drej_core.readers.preview import preview  # pandas would slow the page's first look
-
-    whole = _GRAPH_FILES & set(PurePath(edges.name.lower()).suffixes)
-    uploads = {"source" if whole else "edges": edges} | ({"nodes": nodes} if nodes else {})
-    files: dict[str, Any] = {role: Upload(it.name, it.getvalue()) for role, it in uploads.items()}
-    identity = tuple(it.file_id for it in uploads.values())
-    if st.session_state.get("columns", (None,))[0] != identity:
-        st.session_state.columns = (identity, Columns())
-    chosen: Columns = st.session_state.columns[1]
-
-    seen = _remembered(
-        "preview", (identity, chosen), lambda: preview(**files, chosen=chosen, rows=4)
-    )
-    _column_choices(
-        seen, lambda **roles: st.session_state.update(columns=(identity, replace(chosen, **roles)))
-    )
-    keywords: dict[str, Any] = {
-        "feature_columns" if role == "features" else f"{role}_column": name
-        for role, name in asdict(chosen).items()
-        if name is not None
-    }
-    graph = _remembered("upload", (identity, chosen), lambda: load_graph(**files, **keywords))
-    return graph, {role: file.name for role, file in files.items()} | keywords
-
-
-def _remembered(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
-    """The last result or refusal, kept in this tab: Streamlit's caches are shared by all."""
-    if st.session_state.get(slot, (None,))[0] != key:
-        try:
-            with st.spinner("Reading…"):
-                st.session_state[slot] = (key, compute(), None)
-        except InputError as error:
-            st.session_state[slot] = (key, None, str(error))
-    _, result, refusal = st.session_state[slot]
-    if refusal is not None:
-        raise InputError(refusal)
-    return result
-
-
-def _column_choices(seen: "Preview", correct: Callable[..., None]) -> None:
-    def choose(label: str, role: str, options: list[str]) -> None:
-        value = getattr(seen.columns, role)
-        st.selectbox(
-            label,
-            dict.fromkeys([*options, *([] if value is None else [value])]),
-            format_func=lambda name: name or "(none)",
-            **bound(f"column-{role}", value, lambda name: correct(**{role: name})),
+    reading = _reading(request)
+    with st.container(horizontal=True):
+        with st.popover("Reading options", icon=":material/tune:"):
+            reading_options(request.options, _choose)
+            if problem := st.session_state.pop("bad-option", None):
+                st.error(plain(problem))
+        st.button(
+            "Undo my choices",
+            on_click=lambda: _keep(replace(request, options=Options())),
+            disabled=not request.options.given,
         )
-
-    for table in (seen.edges, seen.nodes):
-        if table is None:
-            continue
-        names = list(table.head.columns)
-        st.caption(plain(f"{table.name}: {table.num_rows:,} rows, {len(names):,} columns"))
-        st.dataframe(
-            table.head.iloc[:, :_PREVIEW_COLUMNS].map(lambda cell: str(cell)[:80]), row_height=26
-        )
-        with st.container(horizontal=True):
-            if table is seen.edges:
-                if not seen.ids_are_fixed:
-                    choose("From", "source", names)
-                    choose("To", "target", names)
-                continue
-            if not seen.ids_are_fixed:
-                choose("Id", "id", names)
-            choose("Label", "label", [*names, NO_LABELS])
-        if table is seen.nodes:
-            _feature_choice(seen, names, correct)
+        st.button("Start again", on_click=_forget)
+    column_choices(reading, _choose)
+    return reading
 
 
-def _feature_choice(seen: "Preview", names: list[str], correct: Callable[..., None]) -> None:
-    free = [name for name in names if name not in (seen.columns.id, seen.columns.label)]
-    used = [name for name in seen.columns.features or () if name in free]
-    if len(free) <= _CHOOSABLE_FEATURES:
-        keywords = bound("column-features", used, lambda new: correct(features=tuple(new)))
-        st.multiselect("Features", free, placeholder="None: the structure alone", **keywords)
+def refusal(error: InputError) -> None:
+    """Where the files have two readings, a question with a button for each."""
+    if not isinstance(error, AmbiguousInputError):
+        st.error(plain(str(error)))
         return
+    st.warning(plain(error.question), icon=":material/help:")
+    for meaning, value in error.answers.items():
+        st.button(plain(meaning), on_click=_choose, kwargs={error.option: value})
 
-    def all_but(left_out: list[str]) -> None:
-        correct(features=tuple(name for name in free if name not in left_out))
 
-    unused = sorted(set(free) - set(used))
-    label = f"Features: {len(used):,} columns, which is all but"
-    st.multiselect(label, free, **bound("column-unused", unused, all_but))
+def _request() -> Request:
+    return st.session_state.get("request", Request())
+
+
+def _keep(request: Request) -> None:
+    st.session_state.request = request
+    st.session_state.pop("reading", None)
+
+
+def _reading(request: Request) -> Reading:
+    """Kept in this tab: Streamlit's caches are shared by all."""
+    if "reading" not in st.session_state:
+        with st.spinner("Reading…"):
+            st.session_state.reading = read(request)
+    return st.session_state.reading
+
+
+def _choose(**keywords: Any) -> None:
+    try:
+        _keep(_request().choosing(**keywords))
+    except InputError as error:
+        st.session_state["bad-option"] = str(error)
+
+
+def _uploader_key(part: str) -> str:
+    """Only a new key empties an uploader."""
+    return f"{part}-file-{st.session_state.get('fresh-starts', 0)}"
+
+
+def _uploaded(part: str) -> Upload | None:
+    file = st.session_state.get(_uploader_key(part))
+    return None if file is None else Upload(file.name, file.getvalue())
+
+
+def _take_edges() -> None:
+    """A node table that its uploader no longer shows belonged to the edges before."""
+    _keep(Request(_uploaded("edges"), _uploaded("nodes")))
+
+
+def _forget() -> None:
+    _keep(Request())
+    st.session_state["fresh-starts"] = st.session_state.get("fresh-starts", 0) + 1
