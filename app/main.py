@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from drej_core.nn.plugins import refresh_plugins
 from drej_core.paths import assets_folder
 from drej_core.workers.pool import shared_pool
 from session import link
@@ -28,5 +29,6 @@ page = st.navigation(
 )
 browser.style("style.css")
 with reporting_errors():
+    refresh_plugins()
     link.follow()
     page.run()

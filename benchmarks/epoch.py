@@ -2,6 +2,7 @@
 
 python benchmarks/epoch.py cora citeseer dblp.npz     GCN and GraphDRej at three depths
 python benchmarks/epoch.py --others cora              every other model, at 3 layers
+python benchmarks/epoch.py --wide cora                GCN and GraphDRej at width 256
 python benchmarks/epoch.py --memory cora              peak memory, each in a new process
 """
 
@@ -54,10 +55,13 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("datasets", nargs="+")
     parser.add_argument("--others", action="store_true")
+    parser.add_argument("--wide", action="store_true")
     parser.add_argument("--memory", action="store_true")
     options = parser.parse_args()
     torch.set_num_threads(1)
     configs = [Config(model=model, layers=k) for model in MODELS[:2] for k in (2, 10, 64)]
+    if options.wide:
+        configs = [Config(model=m, layers=k, hidden=256) for m in MODELS[:2] for k in (2, 10)]
     if options.others:
         configs = [Config(model=model) for model in MODELS[2:]]
 

@@ -167,9 +167,10 @@ def _edge_index(matrix: sparse.csr_array) -> Tensor:
 
 
 def _features(graph: Graph, standardise: bool, dense: bool) -> Tensor:
-    features = input_features(graph, standardise, "cpu")
-    if (pattern := features.pattern) is None:
-        return features.values
+    features = input_features(graph, standardise)
+    if isinstance(features, Tensor):
+        return features
+    pattern = features.pattern
     x = torch.sparse_csr_tensor(pattern.starts, pattern.columns, pattern.values, pattern.shape)
     return x.to_dense() if dense else x
 

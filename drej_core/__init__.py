@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from drej_core.data.graph import Graph
     from drej_core.errors import InputError
+    from drej_core.nn.plugins import load_plugin, register_layer
     from drej_core.readers.loading import load_graph
     from drej_core.sweeps.sweep import sweep
     from drej_core.training.config import Config
@@ -23,6 +24,8 @@ _HOMES = {
     "Run": "training.run",
     "Trainer": "training.trainer",
     "load_graph": "readers.loading",
+    "load_plugin": "nn.plugins",
+    "register_layer": "nn.plugins",
     "load_run": "training.storage",
     "save_run": "training.storage",
     "sweep": "sweeps.sweep",
@@ -35,7 +38,9 @@ __all__ = [
     "Run",
     "Trainer",
     "load_graph",
+    "load_plugin",
     "load_run",
+    "register_layer",
     "save_run",
     "sweep",
     "train",

@@ -95,6 +95,14 @@ def build_parser() -> argparse.ArgumentParser:
     _repeat_options(reproduce, seeds=10)
 
     commands.add_parser("lesson", help="check the scene files and store their results")
+    for command in commands.choices.values():
+        command.add_argument(
+            "--plugin",
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="a Python file that calls register_layer; repeat it for several",
+        )
     return parser
 
 
@@ -105,6 +113,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         options = build_parser().parse_args(argv)
         with explaining_lack_of_memory():
+            import_module("drej_core.commands.startup").prepare(options)
             import_module(f"drej_core.commands.{options.command}").run(options)
     except (InputError, OSError) as error:
         print(f"drej: {error}", file=sys.stderr)

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from drej_core.errors import InputError
@@ -19,7 +19,7 @@ class Setting:
     default: Any
     low: float = 0
     high: float = math.inf
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
 
     def check(self, name: str, value: Any) -> Any:
         """The value in its one canonical form. Text is read as on the command line."""
@@ -44,7 +44,9 @@ class Setting:
         if self.kind is bool:
             return (_YES + _NO).index(str(value).strip().lower()) < len(_YES)
         if self.kind is str:
-            return self.choices[self.choices.index(str(value).strip().lower())]
+            if (choice := str(value).strip().lower()) not in self.choices:
+                raise ValueError
+            return choice
         if self.kind is not tuple:
             return self._number(value, self.kind)
         if isinstance(value, str):

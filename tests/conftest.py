@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from drej_core.nn.catalogue import MODELS
+
 ROOT = Path(__file__).parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
@@ -42,3 +44,11 @@ def private_folders(tmp_path_factory):
         patch.setenv("DREJ_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("DREJ_MIRROR", "http://127.0.0.1:9")
         yield
+
+
+@pytest.fixture(autouse=True)
+def built_in_models_alone():
+    """A test's plug-ins leave with it."""
+    yield
+    for name in [name for name, entry in MODELS.items() if entry.plugin]:
+        del MODELS[name]

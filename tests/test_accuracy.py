@@ -46,3 +46,10 @@ def test_the_gates_tell_which_rate_to_drop():
 
 def test_dense_features_far_from_zero(public_data):
     assert accuracy(public_data / "user_files" / "amazon_photo.npz", max_epochs=60) >= 0.93
+
+
+def test_without_features_only_the_edges_tell_the_classes(public_data):
+    folder = public_data / "user_files" / "lastfm"
+    graph = load_graph(edges=folder / "edges.csv", nodes=folder / "target.csv")
+    assert train(graph, Config(model="mlp", layers=2)).test_accuracy <= 0.25
+    assert train(graph, Config(dilations=[1])).test_accuracy >= 0.78

@@ -81,6 +81,7 @@ class Visitor:
 
     def watch(self, slot: str, graph: Graph, config: Config) -> Job:
         """The run, started if need be. It supersedes whatever `slot` held."""
+        config = config.but()  # with a plug-in's latest version
         key, old = (graph.fingerprint, config, True), self.jobs.get(slot)
         if old is not None and old.key == key and not old.cancelled:
             return old

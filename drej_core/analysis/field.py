@@ -5,7 +5,6 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
-from drej_core.nn.catalogue import MODELS
 from drej_core.structure.rings import ring
 from drej_core.training.config import Config
 
@@ -42,12 +41,10 @@ def beyond_field(config: Config) -> str | None:
     """Why nodes outside the field can matter after all, for the models where they can."""
     if config.neighbours == "knn":
         return "Past the first layer, k-NN layers hear similar nodes anywhere in the graph."
-    if config.model == "pairnorm":
-        return "PairNorm's centring also lets every node shift every other a little."
-    return None
+    return config.entry.beyond_field
 
 
 def _rings(graph: Graph, config: Config) -> list[sparse.csr_array]:
-    if not MODELS[config.model].passes_messages:
+    if not config.entry.passes_messages:
         return []
     return [ring(graph, rate, config.max_ring_size) for rate in config.dilations]

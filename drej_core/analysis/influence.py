@@ -1,6 +1,6 @@
 """The influence of every node's features on one node's final state (Eq. 4)."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -8,11 +8,9 @@ from torch import Tensor
 
 from drej_core.analysis.walks import check_node
 from drej_core.data.graph import Graph
-from drej_core.nn.parts import Pass
 from drej_core.ops.features import Features
-from drej_core.training.process import fixed_numerics
+from drej_core.training.restore import trained_network
 from drej_core.training.run import Run
-from drej_core.training.trainer import trained_model
 
 MOST_OUTPUTS = 64
 _CHUNK_VALUES = 250_000
@@ -37,24 +35,26 @@ class _Tap:
         return self.products[-1].clone()  # a layer may change it in place
 
 
-@fixed_numerics()
 def influence(graph: Graph, run: Run, node: int) -> Influence:
     """Σ |∂h(node, i) / ∂x(u, j)| over i and j, for x as the model reads it.
 
     Each i costs a backward pass. Row u of its Jacobian is row u of ∂h/∂(XW) times Wᵀ, which is
-    formed only for the rows that the gradient reached, a few at a time.
+    formed only for the rows that the gradient reached, a few at a time. Without features,
+    x(u) is the vector that u has learned.
     """
     check_node(graph, node)
-    model = trained_model(graph, run).requires_grad_(False)
-    tap: Any = _Tap(model.features)
-    state = model.embed(Pass(), tap)[node]
-    back = torch.cat(tap.weights, dim=1).T.contiguous()
-    outputs = np.random.default_rng(0).permutation(len(state))[:MOST_OUTPUTS]
-    scores = torch.zeros(graph.num_nodes, dtype=torch.float64)
-    for output in outputs:
-        parts = torch.autograd.grad(state[output], tap.products, retain_graph=True)
-        gradient = torch.cat(parts, dim=1)
-        reached = gradient.any(dim=1).nonzero()[:, 0]
-        for rows in reached.split(max(1, _CHUNK_VALUES // back.shape[1])):
-            scores[rows] += (gradient[rows] @ back).abs_().sum(dim=1)
+    with trained_network(graph, run) as network:
+        tap = _Tap(network.features)
+        state = network.model.requires_grad_(False)(tap, network.graph).embedding[node]
+        back = torch.cat(tap.weights, dim=1).T.contiguous()
+        if not (graph.num_features or run.noise_features):
+            back = torch.eye(len(back))
+        outputs = np.random.default_rng(0).permutation(len(state))[:MOST_OUTPUTS]
+        scores = torch.zeros(graph.num_nodes, dtype=torch.float64)
+        for output in outputs:
+            parts = torch.autograd.grad(state[output], tap.products, retain_graph=True)
+            gradient = torch.cat(parts, dim=1)
+            reached = gradient.any(dim=1).nonzero()[:, 0]
+            for rows in reached.split(max(1, _CHUNK_VALUES // back.shape[1])):
+                scores[rows] += (gradient[rows] @ back).abs_().sum(dim=1)
     return Influence(scores.numpy() * (len(state) / len(outputs)), len(outputs) < len(state))

@@ -9,20 +9,18 @@ from drej_core.analysis import smoothness
 from drej_core.analysis.profile import Profile
 from drej_core.analysis.projection import aligned_projections
 from drej_core.data.graph import Graph
-from drej_core.nn.parts import Pass
+from drej_core.nn.network import recording
 from drej_core.training.loss import linearised_loss
-from drej_core.training.process import fixed_numerics
+from drej_core.training.restore import trained_network
 from drej_core.training.run import Run
-from drej_core.training.trainer import trained_model
 
 MOST_PROJECTED_NODES = 1_500
-SYMMETRIC_MODELS = ("gcn", "jk", "madreg", "highway", "resgcn", "densegcn", "appnp", "gcnii")
 
 
 def probe(graph: Graph, run: Run) -> Profile:
     """At the run's best weights, without dropout."""
     states, gradient = _states_and_gradient_norms(graph, run)
-    symmetric = run.config.model in SYMMETRIC_MODELS
+    symmetric = run.config.entry.uses_normalised_adjacency
     # Not a plain seed such as 0, whose shuffle some data sets used to hand out their labels.
     rng = np.random.default_rng(int(graph.fingerprint, 16))
     shown = np.sort(rng.permutation(graph.num_nodes)[:MOST_PROJECTED_NODES])
@@ -58,12 +56,11 @@ def probe(graph: Graph, run: Run) -> Profile:
     )
 
 
-@fixed_numerics()
 def _states_and_gradient_norms(graph: Graph, run: Run) -> tuple[list[np.ndarray], np.ndarray]:
     """The gradient is taken at each layer's state, as some models' layers share their weights."""
-    model, trace = trained_model(graph, run), Pass(tracing=True)
     nodes = run.split.train
-    logits = model.classify(model.embed(trace)[torch.tensor(nodes)], trace)
-    loss = linearised_loss(logits, torch.tensor(graph.labels[nodes]))
-    norms = [float(it.double().norm()) for it in torch.autograd.grad(loss, trace.states)]
-    return [h.detach().numpy() for h in trace.states], np.array(norms)
+    with trained_network(graph, run) as network, recording(network.model.layers) as states:
+        logits = network(torch.tensor(nodes)).logits
+        loss = linearised_loss(logits.T.contiguous(), torch.tensor(graph.labels[nodes]))
+        norms = [float(it.double().norm()) for it in torch.autograd.grad(loss, states)]
+    return [h.detach().numpy() for h in states], np.array(norms)

@@ -1,11 +1,11 @@
 """A bounded memory of what was derived from a graph."""
 
+import inspect
 import threading
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 import cachetools
-import cachetools.keys
 from scipy import sparse
 
 _BUDGET_BYTES = 512 * 2**20
@@ -28,7 +28,12 @@ _lock = threading.Lock()
 def per_graph(function: Callable[P, T]) -> Callable[P, T]:
     """Remember `function(graph, ...)` by the graph's content. Never change the result."""
 
-    def key(graph: Any, *args: Any, **kwargs: Any) -> tuple:
-        return cachetools.keys.hashkey(function, graph.fingerprint, *args, **kwargs)
+    signature = inspect.signature(function)
+
+    def key(*args: Any, **kwargs: Any) -> tuple:
+        call = signature.bind(*args, **kwargs)
+        call.apply_defaults()  # so that every way to spell a call shares one entry
+        graph, *others = call.arguments.values()
+        return function, graph.fingerprint, *others
 
     return cachetools.cached(_cache, key, _lock)(function)

@@ -1,16 +1,17 @@
 """The settings that shape a network. `training.config.Config` adds those of its training."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from drej_core import limits
-from drej_core.nn.catalogue import MODELS
+from drej_core.nn.catalogue import MODELS, Entry
 from drej_core.nn.recipes import RECIPES
 from drej_core.settings import setting
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelConfig:
-    model: str = setting("graphdrej", "Model", "The network to train.", choices=tuple(MODELS))
+    model: str = setting("graphdrej", "Model", "The network to train.", choices=MODELS.keys())
     layers: int = setting(
         3, "Depth", "The number of message-passing layers.", low=1, high=limits.MAX_LAYERS
     )
@@ -78,6 +79,15 @@ class ModelConfig:
     knn_size: int = setting(8, "k of k-NN", "Neighbours that a k-NN layer keeps.", low=1, high=64)
 
     @property
+    def entry(self) -> Entry:
+        """What the catalogue says of the model."""
+        return MODELS[checked("model", self.model)]
+
+    @property
+    def learns_gates(self) -> bool:
+        return bool(self.rejection) and self.fixed_gate is None
+
+    @property
     def gate_start(self) -> float:
         """The value of every gate before training."""
         if not self.rejection:
@@ -85,3 +95,8 @@ class ModelConfig:
         if self.fixed_gate is not None:
             return self.fixed_gate
         return RECIPES[self.recipe].gate_start(self.layers)
+
+
+def checked(name: str, value: Any) -> Any:
+    """The value of one setting in its canonical form, or an InputError."""
+    return ModelConfig.__dataclass_fields__[name].metadata["setting"].check(name, value)

@@ -1,76 +1,44 @@
-"""The rejection mechanism: one gate for each layer and γ (Eq. 5)."""
-
-from typing import NamedTuple
+"""The rejection mechanism: a gate between 0 and 1 on each of a layer's messages (Eq. 5)."""
 
 import torch
 from torch import Tensor, nn
 
-from drej_core.nn.config import ModelConfig
-from drej_core.nn.recipes import RECIPES
-from drej_core.ops.linear import LinearMap, blended
-
-
-class Gate(NamedTuple):
-    share: Tensor  # the message's weight: g, or g / (1 + g) if the scale is held
-    holds_scale: bool
-    rejects: bool  # False with RM off, where g is 1
-    logit: Tensor | None  # c, if the gate is learned
-
-    @property
-    def value(self) -> Tensor:
-        return self.share / (1 - self.share) if self.holds_scale else self.share
-
-    def combine(self, own: Tensor, message: Tensor) -> Tensor:
-        """own + g·message, divided by 1 + g if the scale is held."""
-        if self.holds_scale:
-            return torch.lerp(own, message, self.share)
-        return torch.addcmul(own, message, self.share)
-
-    def receive(self, matrix: LinearMap, h: Tensor) -> Tensor:
-        """`combine(h, matrix @ h)`, without keeping the message in memory."""
-        return blended(matrix.gather, h, self.share, self.holds_scale)
-
-    def fused(self, matrix: LinearMap, h: Tensor) -> Tensor:
-        """For a matrix that includes the node itself: without RM, the product is all there is."""
-        return self.receive(matrix, h) if self.rejects else matrix @ h
-
-    def at(self, value: Tensor) -> "Gate":
-        return self._replace(share=_share(value, self.holds_scale))
-
-
-def _share(value: Tensor, holds_scale: bool) -> Tensor:
-    return value / (1 + value) if holds_scale else value
+from drej_core.ops.aggregation import Aggregation, add_gated
 
 
 class Gates(nn.Module):
-    """All the gates of a network in one table, so that a pass squashes them in one operation."""
+    """One layer's gates, one for each kernel. Call it to get their values.
 
-    start: Tensor
-    start_shares: Tensor
+    They are sigmoid(c) if `learned`, and otherwise stay at `start`. RM off is a start of None,
+    which holds them at 1.
+    """
 
-    def __init__(self, config: ModelConfig) -> None:
+    held: Tensor
+
+    def __init__(self, count: int, start: float | None, learned: bool, holds_scale: bool) -> None:
         super().__init__()
-        recipe = RECIPES[config.recipe]
-        self.holds_scale, self.rejects = recipe.holds_scale, bool(config.rejection)
-        self.learned = self.rejects and config.fixed_gate is None
-        start = torch.full((config.layers, len(config.dilations)), config.gate_start)
-        self.register_buffer("start", start.float(), persistent=False)
-        self.register_buffer("start_shares", _share(self.start, self.holds_scale), persistent=False)
-        if self.learned:
-            self.logits = nn.Parameter(self.start.logit())
+        self.rejects, self.holds_scale = start is not None, holds_scale
+        held = torch.full((count,), 1.0 if start is None else start, dtype=torch.float32)
+        self.register_buffer("held", held, persistent=False)
+        self.logits = nn.Parameter(held.logit()) if learned else None
 
-    def values(self) -> Tensor:
-        return self.logits.sigmoid() if self.learned else self.start
+    def forward(self) -> Tensor:
+        logits = self.logits
+        return self.held if logits is None else logits.sigmoid()
 
-    def shares(self) -> Tensor:
-        return _share(self.values(), self.holds_scale) if self.learned else self.start_shares
+    def blend(self, own: Tensor, message: Tensor, gate: Tensor | None = None) -> Tensor:
+        """own + gate · message, divided by 1 + gate if the scale is held."""
+        gate = self() if gate is None else gate
+        if self.holds_scale:
+            return torch.lerp(own, message, gate / (1 + gate))
+        return torch.addcmul(own, message, gate)
 
-    def by_layer(self) -> list[list[Gate]]:
-        shares = self.shares().view(-1).unbind()
-        logits = self.logits.view(-1).unbind() if self.learned else [None] * len(shares)
-        gates = [
-            Gate(share, self.holds_scale, self.rejects, logit)
-            for share, logit in zip(shares, logits, strict=True)
-        ]
-        width = self.start.shape[1]
-        return [gates[first : first + width] for first in range(0, len(gates), width)]
+    def around(self, aggregation: Aggregation, h: Tensor) -> Tensor:
+        """For an aggregation that includes the node: itself with RM off, else blended with h."""
+        if not self.rejects:
+            return aggregation(h)
+        return add_gated(h, self()[0], aggregation, self.holds_scale)
+
+
+class NodeGate(nn.Sigmoid):
+    """Gates that each node computes for itself. A run records the output of these modules."""

@@ -1,1 +1,1 @@
-"""Rings, sparse products and dropout: what the layers are made of."""
+"""Sparse products and other small operations that any layer can call, each with its derivative."""

@@ -6,12 +6,7 @@ from torch import Tensor
 
 
 def dropout(x: Tensor, rate: float, rng: np.random.Generator) -> Tensor:
-    return x if rate == 0 else x * dropout_mask(x, rate, rng)
-
-
-def dropout_mask(x: Tensor, rate: float, rng: np.random.Generator) -> Tensor:
-    """0 where x is dropped, and 1 / (1 − rate) where it is kept."""
     count = x.numel()
     bits = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
     keep = (bits >= int(rate * 2**16)).view(np.uint8).reshape(x.shape)
-    return torch.from_numpy(keep).to(x.device, x.dtype).mul_(1 / (1 - rate))
+    return x * torch.from_numpy(keep).to(x.device, x.dtype).mul_(1 / (1 - rate))

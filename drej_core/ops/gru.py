@@ -4,9 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-
-_through_sigmoid = torch.ops.aten.sigmoid_backward.default
-_through_tanh = torch.ops.aten.tanh_backward.default
+from torch.autograd.function import once_differentiable
 
 
 def gru(m: Tensor, h: Tensor, weights: Tensor, biases: Tensor) -> Tensor:
@@ -26,14 +24,17 @@ class _Gru(torch.autograd.Function):
         return torch.lerp(new, h, update)
 
     @staticmethod
+    @once_differentiable
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         m, h, weights, reset, update, recalled, new = ctx.saved_tensors
         m_grad, h_grad = torch.zeros_like(m), grad * update
-        new_grad = _through_tanh(grad - h_grad, new)
-        update_grad = _through_sigmoid((h - new).mul_(grad), update)
-        reset_grad = _through_sigmoid(new_grad * recalled, reset)
+        new_grad = grad - h_grad
+        update_grad = (h - new).mul_(new_grad).mul_(update)
+        new_grad.addcmul_(new_grad * new, new, value=-1)  # tanh′ = 1 − tanh²
+        recalled_grad = new_grad * reset
+        reset_grad = (new_grad - recalled_grad).mul_(reset).mul_(recalled)
 
-        grads = (reset_grad, update_grad, new_grad, reset_grad, update_grad, new_grad * reset)
+        grads = (reset_grad, update_grad, new_grad, reset_grad, update_grad, recalled_grad)
         sources = [(m.t(), m_grad)] * 3 + [(h.t(), h_grad)] * 3
         weight_grads = []
         for (source, source_grad), back, map_grad in zip(sources, weights.mT, grads, strict=True):

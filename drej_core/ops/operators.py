@@ -1,72 +1,125 @@
-"""The matrices that pass messages, built once for each graph.
+"""The graph as a layer sees it: the matrices that pass messages, each built on first use."""
 
-With `arranged`, their rows and columns are in `training_order`.
-"""
+from functools import cached_property
 
 import numpy as np
+import torch
 from scipy import sparse
+from torch import Tensor
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
-from drej_core.ops.arrangement import ThroughHubs, rearranged
-from drej_core.ops.linear import LinearMap
-from drej_core.ops.sparse import SparseMatrix
+from drej_core.ops.aggregation import Aggregation
+from drej_core.ops.maximum import Maximum
+from drej_core.ops.sparse import SparseMatrix, SparseProduct
 from drej_core.structure.hubs import additions_per_pair, hub_factors
+from drej_core.structure.order import in_training_order, training_order
+from drej_core.structure.pairs import near_and_far_pairs
 from drej_core.structure.rings import ring
 
 
-def operator(
-    graph: Graph, matrix: sparse.csr_array, device: str, arranged: bool, symmetric: bool = False
-) -> SparseMatrix:
-    return SparseMatrix(rearranged(graph, matrix) if arranged else matrix, device, symmetric)
+class GraphOperators:
+    """With `for_training`, the same sums cost less: the nodes stand in `training_order`, and
+    large rings are summed through hubs.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        max_ring_size: int | None = None,
+        device: str = "cpu",
+        for_training: bool = False,
+    ) -> None:
+        self.source, self.max_ring_size = graph, max_ring_size
+        self.device, self.for_training = device, for_training
+        self._rings: dict[tuple[int, str, bool], Aggregation] = {}
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The row that each of the source's nodes has in the states."""
+        if self.for_training:
+            return training_order(self.source).argsort()
+        return np.arange(self.source.num_nodes)
+
+    def ring(self, rate: int, aggregate: str = "mean", fill_empty: bool = False) -> Aggregation:
+        """The mean, sum or max over the nodes at a distance of exactly `rate`.
+
+        An empty ring gives 0 or, with `fill_empty`, the node's own state.
+        """
+        key = rate, aggregate, fill_empty
+        if key not in self._rings:
+            self._rings[key] = _ring(
+                self.source, *key, self.max_ring_size, self.device, self.for_training
+            )
+        return self._rings[key]
+
+    @cached_property
+    def normalised(self) -> SparseMatrix:
+        """GCN's Â: the adjacency with loops, each entry divided by √(both ends' degrees)."""
+        return _looped(self.source, True, self.device, self.for_training)
+
+    @cached_property
+    def looped_mean(self) -> SparseMatrix:
+        """The mean over a node and its neighbours."""
+        return _looped(self.source, False, self.device, self.for_training)
+
+    @cached_property
+    def near_less_far(self) -> SparseMatrix | None:
+        """MADGap's weights on near pairs, less those on far ones; None if either is lacking."""
+        near, far = near_and_far_pairs(self.source)
+        if not (near.nnz and far.nnz):
+            return None
+        return SparseMatrix(_ordered(self.source, near - far, self.for_training), self.device)
+
+    @cached_property
+    def edge_index(self) -> Tensor:
+        """Senders above receivers, as PyTorch Geometric takes them."""
+        adjacency = _ordered(self.source, self.source.adjacency, self.for_training)
+        receivers, senders = adjacency.nonzero()
+        return torch.tensor(np.stack([senders, receivers]), dtype=torch.int64, device=self.device)
 
 
 @per_graph
-def ring_operator(
+def _ring(
     graph: Graph,
-    distance: int,
-    max_size: int | None,
-    mean: bool,
+    rate: int,
+    aggregate: str,
     fill_empty: bool,
+    max_size: int | None,
     device: str,
-    arranged: bool,
-) -> SparseMatrix:
-    """Sums or averages over each ring. With `fill_empty`, a node stands in for its empty ring."""
-    members = _members(graph, distance, max_size, fill_empty)
-    return operator(graph, _averaging(members, members) if mean else members, device, arranged)
+    for_training: bool,
+) -> Aggregation:
+    members = ring(graph, rate, max_size).astype(np.float32)
+    if fill_empty:
+        members = members + sparse.diags_array(np.diff(members.indptr) == 0, dtype=np.float32)
+    members = _ordered(graph, members, for_training)
+    if aggregate == "max":
+        return Maximum(SparseMatrix(members, device))
+
+    def scaled(sums: sparse.csr_array) -> SparseMatrix:
+        return SparseMatrix(_averaging(sums, members) if aggregate == "mean" else sums, device)
+
+    if for_training and max_size is None and additions_per_pair(graph, rate) < 1:
+        nearer, adjacency = (in_training_order(graph, ring(graph, it)) for it in (rate - 1, 1))
+        hub_sums, takes = hub_factors(members, nearer, adjacency)
+        return SparseProduct(scaled(takes), SparseMatrix(hub_sums, device))
+    return scaled(members)
 
 
 @per_graph
-def ring_through_hubs(
-    graph: Graph, distance: int, mean: bool, fill_empty: bool, device: str
-) -> LinearMap | None:
-    """`ring_operator` for training, in fewer additions; None if the graph has no hubs to use."""
-    if additions_per_pair(graph, distance) == 1:
-        return None
-    members = rearranged(graph, _members(graph, distance, None, fill_empty))
-    nearer, adjacency = (rearranged(graph, ring(graph, it, None)) for it in (distance - 1, 1))
-    hub_sums, takes = hub_factors(members, nearer, adjacency)
-    return ThroughHubs(hub_sums, _averaging(takes, members) if mean else takes, device)
-
-
-@per_graph
-def looped_operator(graph: Graph, symmetric: bool, device: str, arranged: bool) -> SparseMatrix:
-    """The adjacency with loops: normalised as in GCN (Â) if symmetric, else row by row."""
+def _looped(graph: Graph, symmetric: bool, device: str, for_training: bool) -> SparseMatrix:
     looped = graph.adjacency + sparse.eye_array(graph.num_nodes, format="csr")
-    if not symmetric:
-        return operator(graph, _averaging(looped, looped), device, arranged)
-    scale = sparse.diags_array((graph.degrees + 1) ** -0.5)
-    normalised = (scale @ looped @ scale).sorted_indices()
-    return operator(graph, normalised, device, arranged, symmetric=not graph.directed)
+    if symmetric:
+        scale = sparse.diags_array((graph.degrees + 1) ** -0.5)
+        matrix = (scale @ looped @ scale).sorted_indices()
+    else:
+        matrix = _averaging(looped, looped)
+    matrix = _ordered(graph, matrix, for_training)
+    return SparseMatrix(matrix, device, symmetric and not graph.directed)
 
 
-def _members(
-    graph: Graph, distance: int, max_size: int | None, fill_empty: bool
-) -> sparse.csr_array:
-    members = ring(graph, distance, max_size).astype(np.float32)
-    if not fill_empty:
-        return members
-    return members + sparse.diags_array(np.diff(members.indptr) == 0, dtype=np.float32)
+def _ordered(graph: Graph, matrix: sparse.csr_array, for_training: bool) -> sparse.csr_array:
+    return in_training_order(graph, matrix) if for_training else matrix
 
 
 def _averaging(sums: sparse.csr_array, members: sparse.csr_array) -> sparse.csr_array:

@@ -34,7 +34,7 @@ def _numerics() -> tuple[int, str]:
 
 def run_key(graph: Graph, config: Config) -> str:
     """From every setting, so that a changed default cannot bring up another config's run."""
-    parts = (_numerics(), graph.fingerprint, config.as_dict())
+    parts = (_numerics(), graph.fingerprint, config.as_dict(), config.plugin_version)
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

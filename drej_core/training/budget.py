@@ -30,19 +30,19 @@ def epoch_work(graph: Graph, config: Config) -> float:
 
 def training_bytes(graph: Graph, config: Config) -> int:
     """A rough size of what one training step keeps for its backward pass."""
-    states = 2 + 2 * len(config.dilations)
-    if config.model == "densegcn":
-        states += config.layers // 2 * (3 if config.recipe == "paper" else 1)
-    if config.model == "ggnn" or config.readout == "lstm":
-        states += 12
-    per_layer = graph.num_nodes * config.hidden * states + 6 * config.hidden**2
-    if config.model == "gat":
-        per_layer += 5 * config.heads * graph.adjacency.nnz
-    first_weights = 6 * graph.num_features * config.hidden
-    return 4 * (config.layers * per_layer + first_weights + 3 * graph.num_nodes * graph.num_classes)
+    n, width = graph.num_nodes, config.hidden
+    per_layer = n * width * (2 + 2 * len(config.dilations)) + 6 * width**2
+    per_layer += config.entry.extra_values(config, graph)
+    if config.neighbours == "knn":  # its indices have 64 bits
+        per_layer += n * (6 * min(config.knn_size, n) + 6 * width)
+    first_weights = 8 * (graph.num_features or n) * width
+    return 4 * (config.layers * per_layer + first_weights + 3 * n * graph.num_classes)
 
 
 def check_budget(graph: Graph, config: Config) -> None:
+    if config.neighbours == "knn" and config.layers > 1:
+        what = "nodes for k-NN layers, which compare all pairs"
+        limits.check_limit(what, graph.num_nodes, limits.MAX_KNN_NODES)
     needed = training_bytes(graph, config)
     if needed > limits.MAX_TRAINING_BYTES:
         raise InputError(

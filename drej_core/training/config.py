@@ -1,6 +1,6 @@
 """One frozen description of a run. Imports nothing heavy."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from drej_core.errors import InputError
@@ -9,7 +9,7 @@ from drej_core.nn.config import ModelConfig
 from drej_core.settings import Setting, as_text, setting
 
 # Raise this with any change that moves a run's numbers, so that stored results go stale.
-NUMERICS_VERSION = 2
+NUMERICS_VERSION = 3
 
 _MODEL_OPTIONS = {name for entry in MODELS.values() for name in entry.options}
 
@@ -23,7 +23,11 @@ class Config(ModelConfig):
         None, "Gate rate", "The gates' step size, in place of the recipe's.", float, high=10
     )
     weight_decay: float = setting(
-        0.0, "Weight decay", "An L2 penalty on the weights, not on the gates.", high=10
+        0.0,
+        "Weight decay",
+        "An L2 penalty on the weights, not on the gates. Under stable it pulls "
+        "square weights towards the identity.",
+        high=10,
     )
     batch_size: int | None = setting(
         None,
@@ -51,11 +55,14 @@ class Config(ModelConfig):
         "Where to train. auto times a few epochs on each and takes the quicker.",
         choices=("cpu", "cuda", "auto"),
     )
+    # Of a plug-in's code when the config was made, so that no result outlives an edit.
+    plugin_version: str | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         for name, spec in SETTINGS.items():
             self._set(name, spec.check(name, getattr(self, name)))
-        entry = MODELS[self.model]
+        entry = self.entry
+        self._set("plugin_version", entry.version)
         if self.rejection is None:
             self._set("rejection", entry.rejection_by_default or self.fixed_gate is not None)
         if not entry.passes_messages:
@@ -71,7 +78,7 @@ class Config(ModelConfig):
 
     def reads(self, name: str) -> bool:
         """Whether the setting has any effect on this run."""
-        entry = MODELS[self.model]
+        entry = self.entry
         if name == "knn_size":
             return name in entry.options and self.neighbours == "knn"
         if name in _MODEL_OPTIONS:
@@ -81,25 +88,31 @@ class Config(ModelConfig):
         if name == "fixed_gate":
             return bool(self.rejection)
         if name == "gate_rate":
-            return bool(self.rejection) and self.fixed_gate is None
+            return self.learns_gates
         return True
 
     def but(self, **changes: Any) -> "Config":
         """A copy with changes. A new model gets its own defaults where this one had its own."""
         return Config(**(self.changes() | changes))
 
+    def trained_with(self, plugin_version: str | None) -> "Config":
+        """A copy that stands for that version of its plug-in, whichever is loaded now."""
+        config = self.but()
+        config._set("plugin_version", plugin_version)
+        return config
+
     def changes(self) -> dict[str, Any]:
         """The fewest keywords that rebuild this config."""
-        usual = asdict(Config(model=self.model)) | {"model": SETTINGS["model"].default}
-        return {name: value for name, value in asdict(self).items() if value != usual[name]}
+        usual = Config(model=self.model).as_dict() | {"model": SETTINGS["model"].default}
+        return {name: value for name, value in self.as_dict().items() if value != usual[name]}
 
     def as_dict(self) -> dict[str, Any]:
         """Every setting; `Config(**it)` rebuilds the config, also after a trip through JSON."""
-        return asdict(self)
+        return {name: getattr(self, name) for name in SETTINGS}
 
     def describe(self) -> str:
         """A short name, such as "GraphDRej, 3 layers, γ={1,2}, RM on"."""
-        parts = [MODELS[self.model].label, f"{self.layers} layer{'s' * (self.layers > 1)}"]
+        parts = [self.entry.label, "1 layer" if self.layers == 1 else f"{self.layers} layers"]
         if self.reads("dilations"):
             parts.append(f"γ={{{as_text(self.dilations)}}}")
         if self.reads("rejection"):
@@ -112,4 +125,4 @@ class Config(ModelConfig):
         return f"Config({', '.join(f'{name}={it!r}' for name, it in self.changes().items())})"
 
 
-SETTINGS: dict[str, Setting] = {field.name: field.metadata["setting"] for field in fields(Config)}
+SETTINGS: dict[str, Setting] = {it.name: it.metadata["setting"] for it in fields(Config) if it.init}

@@ -6,48 +6,44 @@ torch.optim takes one rate for each group and loops over the tensors, which at 6
 
 import torch
 
-from drej_core.nn.recipes import RECIPES
-from drej_core.nn.stack import Stack
+from drej_core.nn.network import Network
 from drej_core.training.config import Config
 
 _BETAS, _EPSILON = (0.9, 0.999), 1e-8
 
 
 class Adam:
-    def __init__(self, model: Stack, config: Config) -> None:
-        self.parameters, rates, anchors = [], [], []
-        for module in model.modules():
-            if module is model.gates:
-                continue
-            for name, parameter in module.named_parameters(recurse=False):
-                identity = name == "weight" and getattr(module, "starts_at_identity", False)
-                self.parameters.append(parameter)
-                rates.append(getattr(module, "rates", {}).get(name, 1.0) * config.learning_rate)
-                anchors.append(parameter.detach().flatten() * identity)
-        self.anchor = torch.cat(anchors)  # what weight decay pulls towards: I or 0
-        self.decay = config.weight_decay
-
-        self.gates = model.gates.logits if model.gates.learned else None
-        if self.gates is not None:
-            together, apart = RECIPES[config.recipe].gate_rates(config.layers, config.learning_rate)
-            if config.gate_rate is not None:
-                together = apart = config.gate_rate
-            self.parameters.append(self.gates)
-            rates.append(apart)
-            self.shared_brake = 1 - together / apart if apart else 0.0
-
-        self.weights = torch.cat([parameter.detach().flatten() for parameter in self.parameters])
-        sizes = [parameter.numel() for parameter in self.parameters]
+    def __init__(self, network: Network, config: Config) -> None:
+        make = network.factory
+        gates = [it.logits for it in network.gates if it.logits is not None]
+        gate_ids = set(map(id, gates))
+        weights = [it for it in network.model.parameters() if id(it) not in gate_ids]
+        self.parameters = weights + gates
+        self.weights = torch.cat([it.detach().flatten() for it in self.parameters])
         self.grad = torch.zeros_like(self.weights)
+        self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
+        sizes = [it.numel() for it in self.parameters]
         for parameter, part, grad in zip(
             self.parameters, self.weights.split(sizes), self.grad.split(sizes), strict=True
         ):
             parameter.data, parameter.grad = part.view_as(parameter), grad.view_as(parameter)
-        self.rates = torch.cat(
-            [self.weights.new_full((size,), rate) for size, rate in zip(sizes, rates, strict=True)]
-        )
-        self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
+        self.sizes = torch.tensor(sizes, device=self.weights.device)
         self.steps = 0
+
+        self.decay = config.weight_decay
+        # What decay pulls each weight towards: I or 0.
+        self.anchor = torch.cat([it.detach().flatten() * (it in make.identities) for it in weights])
+
+        rate = config.learning_rate
+        together, apart = make.recipe.gate_rates(config.layers, rate)
+        if config.gate_rate is not None:
+            together = apart = config.gate_rate
+        self.rates = [rate / config.layers if it in make.slowed else rate for it in weights]
+        self.rates += [apart] * len(gates)
+        self._rates_in_use: list[float] = []
+        self.shared_brake = 1 - together / apart if gates and apart else 0.0
+        self.gates_in_layer = self.sizes[len(weights) :]
+        self.layer_of_gate = torch.repeat_interleave(self.gates_in_layer)
 
     def step(self) -> None:
         """Use up the gradient that `backward` has left."""
@@ -58,13 +54,27 @@ class Adam:
         self.steps += 1
         self.mean.lerp_(grad, 1 - _BETAS[0])
         self.square.lerp_(grad.mul_(grad), 1 - _BETAS[1])
-        # Both corrections for the start at 0 go into the step size.
-        warmth = (1 - _BETAS[1] ** self.steps) ** 0.5
-        deviation = torch.sqrt(self.square, out=grad).add_(_EPSILON * warmth)
+        # Both averages start at 0, and both corrections for that go into the step size.
+        mean_correction = 1 - _BETAS[0] ** self.steps
+        deviation_correction = (1 - _BETAS[1] ** self.steps) ** 0.5
+        deviation = torch.sqrt(self.square, out=grad).add_(_EPSILON * deviation_correction)
         move = torch.div(self.mean, deviation, out=grad)
-        if self.gates is not None:
-            # The part of the move that a layer's gates share goes at its own, slower rate.
-            gates = move[decayed:].view_as(self.gates)
-            gates.sub_(gates.mean(dim=1, keepdim=True), alpha=self.shared_brake)
-        self.weights.addcmul_(move, self.rates, value=-warmth / (1 - _BETAS[0] ** self.steps))
+        if self.shared_brake:
+            self._slow_shared_move(move[decayed:])
+        self.weights.addcmul_(move, self._rates(), value=-deviation_correction / mean_correction)
         grad.zero_()
+
+    def _slow_shared_move(self, move: torch.Tensor) -> None:
+        """The part of the move that a layer's gates share goes at its own, slower rate."""
+        totals = move.new_zeros(len(self.gates_in_layer)).index_add_(0, self.layer_of_gate, move)
+        shared = totals.div_(self.gates_in_layer).index_select(0, self.layer_of_gate)
+        move.sub_(shared, alpha=self.shared_brake)
+
+    def _rates(self) -> torch.Tensor:
+        """One for each number. A frozen weight's is 0, or decay and momentum would move it."""
+        pairs = zip(self.rates, self.parameters, strict=True)
+        rates = [rate if parameter.requires_grad else 0.0 for rate, parameter in pairs]
+        if rates != self._rates_in_use:
+            self._rates_in_use = rates
+            self._rate_of_each = self.weights.new_tensor(rates).repeat_interleave(self.sizes)
+        return self._rate_of_each

@@ -62,6 +62,7 @@ class Run(RunSummary):
     weights: dict[str, np.ndarray]
     node_gates: np.ndarray | None  # gated layers × dilations × n: GraphDRej-Gate and Highway
     layer_choice: np.ndarray | None  # n × layers: the share that JK takes from each
+    noise_features: bool = False  # in place of missing features, as runs of format 1 had
 
     def summary(self) -> RunSummary:
         return RunSummary(*(getattr(self, field.name) for field in fields(RunSummary)))

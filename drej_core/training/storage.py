@@ -12,11 +12,13 @@ import numpy as np
 from drej_core import limits
 from drej_core.data.splits import Split
 from drej_core.errors import InputError
+from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
+from drej_core.training.format_1 import renamed_weights
 from drej_core.training.run import Epoch, Run, RunSummary
 from drej_core.writing import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _RUN_ARRAYS = ("probabilities", "embeddings", "node_gates", "layer_choice")
 
 
@@ -24,6 +26,7 @@ def encode_run(run: RunSummary) -> bytes:
     header = {
         "format": FORMAT_VERSION,
         "config": run.config.as_dict(),
+        "plugin_version": run.config.plugin_version,
         "best_epoch": run.best_epoch,
         "test_accuracy": run.test_accuracy,
         "train_seconds": run.train_seconds,
@@ -35,6 +38,7 @@ def encode_run(run: RunSummary) -> bytes:
     }
     if isinstance(run, Run):
         header["graph_fingerprint"] = run.graph_fingerprint
+        header["noise_features"] = run.noise_features
         arrays |= {name: it for name in _RUN_ARRAYS if (it := getattr(run, name)) is not None}
         arrays |= {f"split.{name}": nodes for name, nodes in run.split._asdict().items()}
         arrays |= {f"weights.{name}": values for name, values in run.weights.items()}
@@ -66,7 +70,7 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
         raise InputError("This run was saved by a newer release. Update to open it.")
     epochs = enumerate(zip(arrays["curves"].tolist(), arrays["gates"], strict=True), start=1)
     summary: dict[str, Any] = {
-        "config": Config(**header["config"]),
+        "config": _config(header),
         "history": tuple(Epoch(*(number, *scores, gates)) for number, (scores, gates) in epochs),
         "predictions": arrays["predictions"].astype(np.int64),
     } | {name: header[name] for name in ("best_epoch", "test_accuracy", "train_seconds")}
@@ -74,16 +78,31 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
         raise ValueError("the best epoch is not in the history")
     if "graph_fingerprint" not in header:
         return RunSummary(**summary)
+    weights = {name[8:]: it for name, it in arrays.items() if name.startswith("weights.")}
+    if header["format"] == 1:
+        weights, header["noise_features"] = renamed_weights(summary["config"].model, weights), True
     return Run(
         **summary,
         graph_fingerprint=header["graph_fingerprint"],
         split=Split(*(arrays[f"split.{name}"] for name in Split._fields)),
         probabilities=arrays["probabilities"],
         embeddings=arrays["embeddings"],
-        weights={name[8:]: it for name, it in arrays.items() if name.startswith("weights.")},
+        weights=weights,
         node_gates=arrays.get("node_gates"),
         layer_choice=arrays.get("layer_choice"),
+        noise_features=header["noise_features"],
     )
+
+
+def _config(header: dict[str, Any]) -> Config:
+    """A saved run names its plug-in's model and version, but never holds or loads its code."""
+    model, version = header["config"]["model"], header.get("plugin_version")
+    if version is not None and model not in MODELS:
+        raise InputError(
+            f"This run was trained with the plug-in model “{model[:40]}”. Load its file first, "
+            "with --plugin, DREJ_PLUGINS or load_plugin."
+        )
+    return Config(**header["config"]).trained_with(version)
 
 
 def save_run(run: Run, path: str | Path) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import size_of
+from drej_core.nn.plugins import PackedPlugin
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, Run, RunSummary
 from drej_core.workers.worker import Changes
@@ -22,6 +23,7 @@ class Job:
     graph: Graph  # nameless: the ids and class names are each visitor's own
     config: Config
     watched: bool
+    plugin: PackedPlugin | None = None
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     history: list[Epoch] = field(default_factory=list)  # grows epoch by epoch, if watched
     changes: list[Changes] = field(default_factory=list)

@@ -14,6 +14,7 @@ from typing import Self
 import cachetools
 
 from drej_core.data.graph import Graph
+from drej_core.nn.plugins import PackedPlugin
 from drej_core.training.config import Config
 from drej_core.workers.job import Job
 from drej_core.workers.lanes import Lane, WorkerLostError, cluster_lanes, local_lanes
@@ -56,7 +57,7 @@ class Pool:
 
     def submit(self, graph: Graph, config: Config, owner: Hashable, watched: bool = False) -> Job:
         """Ask for a run. One that is under way, or was watched lately, is not computed again."""
-        job = Job(graph.nameless, config, watched)
+        job = Job(graph.nameless, config.but(), watched, PackedPlugin.of(config.model))
         key = job.key
         with self._changed:
             if key in self._finished:
@@ -137,7 +138,13 @@ class Pool:
         watched_slice = _WATCHED_SLICE if job.history else _FIRST_SLICE
         seconds = watched_slice if job.watched else _SWEEP_SLICE
         request = Request(
-            job.token, job.graph.fingerprint, job.config, job.watched, seconds, abandoned
+            job.token,
+            job.graph.fingerprint,
+            job.config,
+            job.watched,
+            seconds,
+            abandoned,
+            job.plugin,
         )
         job.started = True
         reply = lane.call(request)

@@ -14,6 +14,8 @@ import psutil
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
+from drej_core.nn.plugins import PackedPlugin
+from drej_core.training.allocator import reuse_freed_memory
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, RunSummary
 
@@ -31,6 +33,7 @@ class Request:
     watched: bool  # report every epoch, and return the whole Run
     seconds: float
     abandoned: tuple[str, ...] = ()  # tokens of runs to forget
+    plugin: PackedPlugin | None = None
     graph: Graph | None = None  # sent only when the worker asks
 
 
@@ -59,6 +62,7 @@ def prepare(parent_id: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=leave_with_parent, daemon=True).start()
+    reuse_freed_memory()
     import drej_core.training.trainer  # noqa: F401
 
 
@@ -88,11 +92,13 @@ def _train(request: Request, reply: Reply) -> None:
 
     deadline = time.perf_counter() + request.seconds
     if request.token not in _trainers:
+        if request.plugin is not None:
+            request.plugin.install()
         _trainers[request.token] = Trainer(_graphs[request.fingerprint], request.config)
     trainer = _trainers[request.token]
     before = trainer.predictions
-    for epoch in trainer:
-        if request.watched:
+    while not trainer.done:
+        if (epoch := trainer.advance()) is not None and request.watched:
             changed = np.flatnonzero(trainer.predictions != before).astype(np.int32)
             before = trainer.predictions
             reply.epochs.append((epoch, (changed, before[changed])))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from graphs import random_graph
+from networks import dense_features
 from scipy import sparse
 
 from drej_core import Config, load_graph, train
@@ -19,8 +20,7 @@ from drej_core.analysis.smoothness import effective_rank, mad
 from drej_core.data.generate import generate_graph
 from drej_core.data.graph import build_graph
 from drej_core.nn.catalogue import MODELS
-from drej_core.nn.parts import Pass
-from drej_core.training.trainer import trained_model
+from drej_core.training.restore import trained_network
 
 EVERY_MODEL = [
     *({"model": name} for name in MODELS),
@@ -41,9 +41,10 @@ def test_influence_is_the_sum_over_the_full_jacobian(settings, density, monkeypa
     monkeypatch.setattr(influence_module, "_CHUNK_VALUES", 20)
     graph = random_graph(density=density)
     run, node = quick_run(graph, **settings), int(graph.degrees.argmax())
-    model = trained_model(graph, run)
-    x = model.features @ torch.eye(graph.num_features)
-    jacobian = torch.autograd.functional.jacobian(lambda x: model.embed(Pass(), x)[node], x)
+    with trained_network(graph, run) as it:
+        jacobian = torch.autograd.functional.jacobian(
+            lambda x: it.model(x, it.graph).embedding[node], dense_features(it)
+        )
     expected = jacobian.abs().sum(dim=(0, 2)).numpy()
     found = influence(graph, run, node)
     assert expected.any() and not found.sampled
@@ -154,3 +155,17 @@ def test_what_needs_no_network_loads_no_torch():
     modules = "circles, diagnosis, mixing, path_weights, picks, projection, reach, walks"
     code = f"import sys; from drej_core.analysis import {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_without_features_influence_is_that_of_each_nodes_learned_vector():
+    graph = load_graph("karate")
+    run = quick_run(graph, model="gcn", recipe="paper")
+    with trained_network(graph, run) as it:
+        jacobian = torch.autograd.functional.jacobian(
+            lambda vectors: torch.func.functional_call(
+                it.model, {"layers.0.linear.weight": vectors}, (it.features, it.graph)
+            ).embedding[0],
+            it.model.layers[0].linear.weight,
+        )
+    expected = jacobian.abs().sum(dim=(0, 2))
+    np.testing.assert_allclose(influence(graph, run, 0).scores, expected, rtol=1e-3, atol=1e-6)

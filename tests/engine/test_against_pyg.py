@@ -1,24 +1,14 @@
 """With the same weights, outputs and gradients match PyTorch Geometric's operators."""
 
-import numpy as np
 import pytest
 import torch
 import twins
-from gradients import gradients
 from graphs import random_graph
+from networks import gradients, perturbed
 from torch_geometric.nn import JumpingKnowledge
 
 from drej_core import Config
-from drej_core.nn.parts import Pass
-from drej_core.nn.stack import Stack
-
-
-def perturbed(graph, config):
-    rng = np.random.default_rng(0)
-    model = Stack(graph, config, rng, "cpu")
-    for parameter in model.parameters():
-        parameter.data += torch.tensor(rng.normal(0, 0.2, parameter.shape)).float()
-    return model
+from drej_core.nn.network import recording
 
 
 def our_weights_by_twin_name(model, name):
@@ -26,39 +16,40 @@ def our_weights_by_twin_name(model, name):
         return {f"{prefix}.weight": ours.weight.T, f"{prefix}.bias": ours.bias}
 
     if name == "appnp":
-        first = model.encoder.hidden.dense.linear
-        return linear("encoder", first) | linear("classifier", model.encoder.output)
+        return linear("encoder", model.encoder[0]) | linear("classifier", model.encoder[-1])
     found = linear("classifier", model.classifier)
-    if model.encoder is not None:
-        found |= linear("encoder", model.encoder.dense.linear)
+    if name in ("ggnn", "gcnii"):
+        found |= linear("encoder", model.encoder[0])
     if name == "graphdrej":
-        found["logits"] = model.gates.logits
+        found["logits"] = torch.stack([layer.gates.logits for layer in model.layers])
     if name == "ggnn":
         step = model.layers[0]
         found["convs.0.weight"] = step.message.weight.expand(len(model.layers), -1, -1)
-        for side, maps in (("ih", step.from_message), ("hh", step.from_state)):
-            found[f"convs.0.rnn.weight_{side}"] = torch.cat([f.weight.T for f in maps])
-            found[f"convs.0.rnn.bias_{side}"] = torch.cat([f.bias for f in maps])
+        for side, maps in (("ih", slice(3)), ("hh", slice(3, 6))):
+            found[f"convs.0.rnn.weight_{side}"] = step.cell.weight[maps].mT.flatten(0, 1)
+            found[f"convs.0.rnn.bias_{side}"] = step.cell.bias[maps].flatten()
         return found
     for k, layer in enumerate(model.layers):
         layer, conv = getattr(layer, "branch", layer), f"convs.{k}"
         if name == "sage":
             found |= linear(f"pools.{k}", layer.pool)
             found[f"{conv}.lin_l.weight"] = layer.message.weight.T
-            found[f"{conv}.lin_l.bias"] = layer.own.bias
+            found[f"{conv}.lin_l.bias"] = layer.bias
             found[f"{conv}.lin_r.weight"] = layer.own.weight.T
         elif name == "gcnii":
             found[f"{conv}.weight1"] = layer.linear.weight
         elif name in ("mlp", "graphdrej", "pairnorm"):
             found[f"{conv}.weight"] = layer.linear.weight.T
-            found[f"biases.{k}"] = getattr(layer.linear, "bias", torch.zeros(1))
+            found[f"biases.{k}"] = (
+                layer.linear.bias if name == "mlp" else getattr(layer, "bias", torch.zeros(1))
+            )
         else:
             found |= {
                 f"{conv}.lin.weight": layer.linear.weight.T,
-                f"{conv}.bias": layer.linear.bias,
+                f"{conv}.bias": layer.bias,
             }
         if name == "gat":
-            scorers = torch.stack([scorer.weight for scorer in layer.scorers])[None]
+            scorers = torch.stack([scorer.weight for scorer in layer.heads])[None]
             found |= {f"{conv}.att_dst": scorers[..., 0], f"{conv}.att_src": scorers[..., 1]}
     return found
 
@@ -74,20 +65,22 @@ def assert_same(model, ours, theirs):
 @pytest.mark.parametrize("name", twins.MODELS)
 def test_every_twin_computes_our_model(name, setup):
     graph, config = random_graph(), Config(model=name, recipe="paper", hidden=8, heads=2)
-    model = perturbed(graph, config)
+    network = perturbed(graph, config)
+    model = network.model
     twin = twins.Twin(graph, config, setup).eval()
     theirs = torch.func.functional_call(twin, our_weights_by_twin_name(model, name))
-    assert_same(model, model.classify(model.embed(Pass()), Pass()).T, theirs)
+    assert_same(model, network().logits, theirs)
 
 
 @pytest.mark.parametrize("readout", ["concat", "lstm"])
 def test_jumping_knowledge_readouts(readout):
-    model = perturbed(random_graph(), Config(model="jk", readout=readout, layers=2))
-    run = Pass()
-    ours = model.embed(run)
+    network = perturbed(random_graph(), Config(model="jk", readout=readout, layers=2))
+    model = network.model
+    with recording(model.layers) as states:
+        ours = network().embedding
     weights = {}
     if readout == "lstm":
         weights = dict(model.readout.lstm.named_parameters(prefix="lstm"))
         weights["att.weight"] = model.readout.scorer.weight.T
     jump = JumpingKnowledge("cat" if readout == "concat" else "lstm", 16, 2)
-    torch.testing.assert_close(ours, torch.func.functional_call(jump, weights, (run.states,)))
+    torch.testing.assert_close(ours, torch.func.functional_call(jump, weights, (states,)))

@@ -5,15 +5,13 @@ import math
 import numpy as np
 import pytest
 import torch
-from gradients import gradients
 from graphs import graphs, hop_table, random_graph
 from hypothesis import given
 from hypothesis import strategies as st
+from networks import dense_features, gradients, perturbed
 from torch import relu, sigmoid
 
 from drej_core import Config, load_graph
-from drej_core.nn.parts import Pass
-from drej_core.nn.stack import Stack
 
 RECIPES = ["paper", "stable"]
 
@@ -23,11 +21,8 @@ class Literal:
 
     def __init__(self, graph, **settings):
         self.config = Config(hidden=4, **settings)
-        rng = np.random.default_rng(1)
-        self.model = Stack(graph, self.config, rng, "cpu")
-        for parameter in self.model.parameters():
-            parameter.data += torch.tensor(rng.normal(0, 0.3, parameter.shape)).float()
-        self.x = self.model.features @ torch.eye(self.model.features.width)
+        self.network = perturbed(graph, self.config, noise=0.3)
+        self.model, self.x = self.network.model, dense_features(self.network)
         self.hops = torch.tensor(hop_table(graph))
         self.stable = self.config.recipe == "stable"
         self.edges = (self.hops == 1).float()
@@ -39,18 +34,18 @@ class Literal:
         if not self.config.rejection:
             return 1.0
         held = self.config.fixed_gate
-        return sigmoid(self.model.gates.logits[k, t]) if held is None else held
+        return sigmoid(self.network.gates[k].logits[t]) if held is None else held
 
     def fused(self, k, own, aggregate):
         if not self.config.rejection:
             return aggregate
         return (own + self.gate(k) * aggregate) / (1 + self.gate(k) * self.stable)
 
-    def conv(self, k, h, linear):
-        return relu(self.fused(k, h, self.a_hat @ h) @ linear.weight + linear.bias)
+    def conv(self, k, h, layer):
+        return relu(self.fused(k, h, self.a_hat @ h) @ layer.linear.weight + layer.bias)
 
     def check(self, expected):
-        found = self.model.embed(Pass())
+        found = self.network().embedding
         torch.testing.assert_close(found, expected, atol=2e-4, rtol=1e-3)
         probe = torch.tensor(np.random.default_rng(2).normal(size=found.shape)).float()
         weights = [p for name, p in self.model.named_parameters() if "classifier" not in name]
@@ -74,14 +69,14 @@ def graphdrej(it):
             gate = it.gate(k, t)
             if config.model == "graphdrej-gate":  # Eq. 9
                 w, u = layer.scorer.weight.split(1, dim=1)
-                gate = sigmoid(m @ w + h @ u + it.model.gates.logits[k, t])
+                gate = sigmoid(m @ w + h @ u + layer.gates.logits[t])
             z = (h + gate * m) @ weight  # Eq. 5
             if config.aggregate == "max":
                 z = h @ weight + gate * masked_max(members, h @ weight)
-            kernels.append(relu(z / (1 + gate * (sizes > 0) * it.stable) + layer.linear.bias))
+            kernels.append(relu(z / (1 + gate * (sizes > 0) * it.stable) + layer.bias))
         stacked = torch.stack(kernels)
         if config.pooling == "attention":
-            h = ((stacked @ layer.attention.weight).softmax(0) * stacked).sum(0)
+            h = ((stacked @ layer.pool.scorer.weight).softmax(0) * stacked).sum(0)
         else:  # Eq. 12
             h = {"mean": torch.mean, "max": torch.amax, "min": torch.amin}[config.pooling](
                 stacked, 0
@@ -122,37 +117,37 @@ def test_graphdrej_variants_on_sparse_features(settings, recipe):
 
 def test_the_chain_gives_equation_8():
     config = Config(layers=3, dilations=[1], hidden=4, recipe="paper")
-    model = Stack(load_graph("chain"), config, np.random.default_rng(0), "cpu")
-    for layer in model.layers:
-        layer.linear.weight.data = torch.eye(4)
+    network = perturbed(load_graph("chain"), config, noise=0)
     a, b, c = 0.2, 0.5, 0.9
-    model.gates.logits.data = torch.tensor([[a], [b], [c]]).logit()
+    for layer, gate in zip(network.model.layers, (a, b, c), strict=True):
+        layer.linear.weight.data = torch.eye(4)
+        layer.gates.logits.data = torch.tensor([gate]).logit()
     expected = [a * b * c, a * b + a * c + b * c, a + b + c, 1]
-    assert model.embed(Pass())[3].tolist() == pytest.approx(expected)
+    assert network().embedding[3].tolist() == pytest.approx(expected)
 
 
 def one_layer(it, k, layer, h, states):
     name, stable = it.config.model, it.stable
     if name in ("gcn", "madreg", "jk") or (k == 0 and name in ("highway", "resgcn", "densegcn")):
-        return it.conv(k, h, layer.linear)
+        return it.conv(k, h, layer)
     if name == "highway":
         transform = sigmoid(h @ layer.scorer.weight + layer.scorer.bias)
-        return transform * it.conv(k, h, layer.branch.linear) + (1 - transform) * h
+        return transform * it.conv(k, h, layer.branch) + (1 - transform) * h
     if name == "resgcn":
-        return (h + it.conv(k, h, layer.branch.linear)) / (2 if stable else 1)
+        return (h + it.conv(k, h, layer.branch)) / (2 if stable else 1)
     if name == "densegcn":
-        return it.conv(k, torch.cat(states[1:], 1), layer.branch.linear)
+        return it.conv(k, torch.cat(states[1:], 1), layer)
     if name == "sage":
         members = it.edges + torch.diag(it.edges.sum(1) == 0) * stable
         m = masked_max(members, relu(h @ layer.pool.weight + layer.pool.bias))
         z = h @ layer.own.weight + it.gate(k) * m @ layer.message.weight
-        return relu(z / (1 + it.gate(k) * stable) + layer.own.bias)
+        return relu(z / (1 + it.gate(k) * stable) + layer.bias)
     if name == "gat":
         z = h @ layer.linear.weight
-        own, other = (z @ layer.scorers[0].weight).T
+        own, other = (z @ layer.heads[0].weight).T
         scores = torch.nn.functional.leaky_relu(own[:, None] + other[None], 0.2)
         attention = scores.masked_fill(it.looped == 0, -math.inf).softmax(1)
-        return relu(it.fused(k, z, attention @ z) + layer.linear.bias)
+        return relu(it.fused(k, z, attention @ z) + layer.bias)
     if name == "pairnorm":
         z = it.fused(k, h, it.looped @ h / it.looped.sum(1, keepdim=True)) @ layer.linear.weight
         z = z - z.mean(0)
@@ -160,8 +155,8 @@ def one_layer(it, k, layer, h, states):
         return relu(16 * z / (z.square().sum(1).mean() + 1e-5).sqrt() + lift)
     if name == "ggnn":
         m = it.gate(k) * it.edges @ h @ layer.message.weight
-        m_r, m_u, m_n = (m @ f.weight + f.bias for f in layer.from_message)
-        h_r, h_u, h_n = (h @ f.weight + f.bias for f in layer.from_state)
+        m_r, m_u, m_n = m @ layer.cell.weight[:3] + layer.cell.bias[:3, None]
+        h_r, h_u, h_n = h @ layer.cell.weight[3:] + layer.cell.bias[3:, None]
         update = sigmoid(m_u + h_u)
         return (1 - update) * torch.tanh(m_n + sigmoid(m_r + h_r) * h_n) + update * h
     z = 0.9 * it.fused(k, h, it.a_hat @ h) + 0.1 * states[0]
@@ -179,7 +174,7 @@ def one_layer(it, k, layer, h, states):
 )
 def test_baselines(name, rejection, recipe):
     it = Literal(random_graph(), model=name, rejection=rejection, recipe=recipe)
-    states = [it.x if it.model.encoder is None else it.model.encoder(it.x, Pass())]
+    states = [it.model.encoder(it.x)]
     for k, layer in enumerate(it.model.layers):
         states.append(one_layer(it, k, layer, states[-1], states))
     if name == "jk":
@@ -192,14 +187,12 @@ def test_dilated_knn(rejection):
     settings = {"model": "gcn", "neighbours": "knn", "knn_size": 3, "rejection": rejection}
     it = Literal(random_graph(edges=40), **settings)
     for layer in it.model.layers:
-        layer.linear.bias.data += 20  # no two nodes tie at zero
-    h = it.conv(0, it.x, it.model.layers[0].linear)
+        layer.bias.data += 20  # no two nodes tie at zero
+    h = it.conv(0, it.x, it.model.layers[0])
     for k, layer in enumerate(it.model.layers[1:], start=1):
         ranked = (h[:, None] - h[None]).square().sum(2).argsort(1)
         m = (h[ranked[:, : 3 * k : k]] - h[:, None]).amax(1)
-        h = relu(
-            h @ layer.linear.weight + it.gate(k) * m @ layer.relative.weight + layer.linear.bias
-        )
+        h = relu(h @ layer.linear.weight + it.gate(k) * m @ layer.relative.weight + layer.bias)
     it.check(h)
 
 
@@ -212,4 +205,4 @@ def test_madreg_rewards_the_gap_between_far_and_near_pairs():
         return ((distance * pairs).sum(1) / pairs.sum(1)).nanmean()
 
     gap = mad(it.hops >= 8) - mad((it.hops > 0) & (it.hops <= 3))
-    torch.testing.assert_close(it.model.penalty(h), -0.5 * gap)
+    torch.testing.assert_close(it.model.penalty(h, it.network.graph), -0.5 * gap)

@@ -1,4 +1,4 @@
-"""What training does for speed changes no result: the node order, sums through hubs, the chain."""
+"""What training does for speed changes no result: the node order, and sums through hubs."""
 
 import gc
 import weakref
@@ -6,26 +6,21 @@ import weakref
 import numpy as np
 import pytest
 import torch
-from gradients import gradients
 from graphs import graph_with_hubs, hop_table, random_graph
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from networks import gradients, perturbed
 
 from drej_core import Config, load_graph, train
 from drej_core.data.graph import build_graph
 from drej_core.nn.catalogue import MODELS
-from drej_core.nn.kit import Kit
-from drej_core.nn.parts import Pass
-from drej_core.nn.stack import Stack
-from drej_core.ops.arrangement import training_order
-from drej_core.ops.dense import affine
-from drej_core.ops.dropout import dropout
-from drej_core.ops.linear import gathered
-from drej_core.ops.operators import looped_operator, ring_operator, ring_through_hubs
-from drej_core.ops.sparse import SparseMatrix
+from drej_core.nn.network import recording
+from drej_core.ops.operators import GraphOperators
+from drej_core.ops.sparse import SparseMatrix, SparseProduct
+from drej_core.structure.order import training_order
 from drej_core.structure.rings import ring
 from drej_core.training.budget import epoch_work, kernel_work
-from drej_core.training.trainer import trained_model
+from drej_core.training.restore import trained_network
 
 VARIANTS = [{"model": name} for name in MODELS]
 VARIANTS += [
@@ -37,12 +32,8 @@ VARIANTS += [
 ]
 
 
-def network(graph, config, arranged=False):
-    rng = np.random.default_rng(0)
-    model = Stack(graph, config, rng, "cpu", arranged)
-    for parameter in model.parameters():
-        parameter.data += torch.tensor(rng.normal(0, 0.1, parameter.shape)).float()
-    return model
+def in_training(graph):
+    return GraphOperators(graph, for_training=True)
 
 
 def states(graph, width=3):
@@ -58,8 +49,9 @@ def test_sums_through_hubs_are_sums_over_the_ring(seed, directed, mean, fill_emp
     members += torch.diag(members.sum(1) == 0) * fill_empty
     if mean:
         members /= members.sum(1, keepdim=True).clamp(min=1)
-    ring, x = ring_through_hubs(graph, 2, mean, fill_empty, "cpu"), states(graph)
-    assert ring.nbytes < ring_operator(graph, 2, None, mean, fill_empty, "cpu", True).nbytes
+    asked = 2, "mean" if mean else "sum", fill_empty
+    ring, x = in_training(graph).ring(*asked), states(graph)
+    assert ring.nbytes < GraphOperators(graph).ring(*asked).nbytes
     torch.testing.assert_close(ring.times(x), members @ x, atol=1e-4, rtol=1e-4)
     torch.testing.assert_close(ring.transpose_times(x), members.T @ x, atol=1e-4, rtol=1e-4)
 
@@ -67,8 +59,8 @@ def test_sums_through_hubs_are_sums_over_the_ring(seed, directed, mean, fill_emp
 @pytest.mark.parametrize("distance", [2, 3, 4])
 def test_the_cost_estimate_counts_the_additions_that_training_makes(distance):
     graph = load_graph("cora")
-    used = ring_through_hubs(graph, distance, True, False, "cpu")
-    made = len(used.hub_sums.columns) + len(used.takes.columns)
+    used = in_training(graph).ring(distance)
+    made = len(used.right.columns) + len(used.left.columns)
     config = Config(layers=1, hidden=1, dilations=(distance,))
     assert epoch_work(graph, config) == pytest.approx(kernel_work(graph, made), rel=0.2)
     every_pair = kernel_work(graph, ring(graph, distance).nnz)  # a maximum cannot use hubs
@@ -76,52 +68,27 @@ def test_the_cost_estimate_counts_the_additions_that_training_makes(distance):
 
 
 def test_a_graph_without_hubs_keeps_its_plain_rings():
-    assert ring_through_hubs(random_graph(3000, 6000), 2, True, True, "cpu") is None
+    assert isinstance(in_training(random_graph(3000, 6000)).ring(2), SparseMatrix)
 
 
 @pytest.mark.parametrize("directed", [False, True])
 def test_the_transpose_of_the_normalised_adjacency(directed):
     graph = graph_with_hubs(60, directed=directed)
-    matrix, identity = looped_operator(graph, True, "cpu", True), torch.eye(60)
+    matrix, identity = in_training(graph).normalised, torch.eye(60)
     torch.testing.assert_close(matrix.transpose_times(identity), matrix.times(identity).T)
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_the_arranged_network_is_the_plain_one(variant):
+def test_the_network_in_training_order_is_the_plain_one(variant):
     graph, config = graph_with_hubs(), Config(**variant)
-    assert ring_through_hubs(graph, 2, True, True, "cpu") is not None
+    assert isinstance(in_training(graph).ring(2), SparseProduct)
     results = []
-    for arranged, rows in ((False, slice(None)), (True, training_order(graph).argsort())):
-        model = network(graph, config, arranged)
-        embedding = model.embed(Pass())
-        logits = model.classify(embedding[rows], Pass())
-        loss = (logits.T * states(graph)).mean()
-        if model.penalty is not None:
-            loss = loss + model.penalty(embedding)
-        results.append((logits, gradients(loss, list(model.parameters()))))
+    for for_training in (False, True):
+        network = perturbed(graph, config, 0.1, for_training)
+        logits, embedding = network(torch.tensor(network.graph.rows))
+        loss = (logits * states(graph)).mean() + network.model.penalty(embedding, network.graph)
+        results.append((logits, gradients(loss, network.model.parameters())))
     torch.testing.assert_close(*results, atol=2e-4, rtol=1e-3)
-
-
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_asking_for_some_nodes_gives_their_rows(variant):
-    model, nodes = network(random_graph(), Config(**variant)), torch.tensor([17, 2, 9])
-    weights = [it for name, it in model.named_parameters() if "classifier" not in name]
-    both = model.embed(Pass(), nodes=nodes), model.embed(Pass())[nodes]
-    torch.testing.assert_close(
-        *((it, gradients(it.sin().sum(), weights)) for it in both), atol=1e-4, rtol=1e-4
-    )
-
-
-@pytest.mark.parametrize("rows", [50, 20_000])
-@pytest.mark.parametrize("relu", [False, True])
-def test_the_affine_map_on_small_and_large_states(rows, relu):
-    rng = np.random.default_rng(0)
-    h, w, b = (rng.normal(size=it).astype(np.float32) for it in ((rows, 16), (16, 16), 16))
-    for weight, bias in ((w, b), (w.T, None)):
-        expected = h @ weight + (0 if bias is None else bias)
-        tensors = [None if it is None else torch.from_numpy(it) for it in (h, weight, bias)]
-        found = affine(*tensors, relu)
-        assert np.allclose(found, expected.clip(min=0) if relu else expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("features", [True, False])
@@ -130,62 +97,29 @@ def test_a_run_reports_its_nodes_in_the_graphs_order(model, features):
     graph = graph_with_hubs()
     if not features:
         graph = build_graph("", graph.edges, graph.labels)
-    run, trace = train(graph, Config(model=model, max_epochs=5)), Pass(tracing=True)
-    with torch.no_grad():
-        plain = trained_model(graph, run)
-        embedding = plain.embed(trace)
-        probabilities = plain.classify(embedding, trace).softmax(0).T
+    run = train(graph, Config(model=model, max_epochs=5))
+    with (
+        trained_network(graph, run) as plain,
+        torch.no_grad(),
+        recording(plain.node_gates) as gates,
+        recording(plain.model.layers) as layers,
+    ):
+        logits, embedding = plain()
     assert np.allclose(run.embeddings, embedding, atol=1e-4)
-    assert np.allclose(run.probabilities, probabilities, atol=1e-4)
+    assert np.allclose(run.probabilities, logits.softmax(1), atol=1e-4)
     if model == "jk":  # layers that tie can swap their wins on a last digit
-        assert np.isclose(run.layer_choice, trace.layer_choice).mean() > 0.99
+        assert np.isclose(run.layer_choice, plain.model.layer_shares(layers)).mean() > 0.99
     else:
-        assert np.allclose(run.node_gates.reshape(-1, 400), np.stack(trace.node_gates), atol=1e-4)
-
-
-def test_the_graph_that_a_model_is_given_is_numbered_as_its_states():
-    graph = graph_with_hubs(60, directed=True)
-    kit = Kit(graph, Config(recipe="paper"), np.random.default_rng(0), "cpu", arranged=True)
-    assert np.array_equal(kit.ring(1, mean=False) @ torch.eye(60), kit.graph.adjacency.toarray())
-    assert np.allclose(kit.features @ torch.eye(12), kit.graph.features.toarray())
-    nodes = [graph.index_of[name] for name in kit.graph.node_ids]
-    assert nodes != sorted(nodes) and np.array_equal(kit.graph.labels, graph.labels[nodes])
-
-
-def test_a_chain_with_dropout_has_autograds_gradients():
-    graph = random_graph()
-    model = network(graph, Config(model="gcn", recipe="paper", layers=4))
-    weights = list(model.layers.parameters())
-    ours = model.embed(Pass(np.random.default_rng(5)))
-
-    rng, a_hat = np.random.default_rng(5), looped_operator(graph, True, "cpu", False)
-    h = model.features.values
-    for layer in model.layers:
-        z = dropout(h, model.dropout, rng) @ layer.linear.weight
-        h = (a_hat.times(torch.eye(24)) @ z + layer.linear.bias).relu()
-    torch.testing.assert_close(ours, h)
-    torch.testing.assert_close(*(gradients(it.sin().sum(), weights) for it in (ours, h)))
-
-
-def test_the_maximum_for_other_devices_is_the_cpus():
-    graph = random_graph()
-    ring, x = SparseMatrix(graph.adjacency), states(graph)  # new, and first used for inference
-    results = []
-    for gather in (ring._max_on_cpu, ring._max_anywhere):
-        with torch.inference_mode():
-            unrecorded = gathered(gather, x.detach() * 1)
-        largest = gathered(gather, x.requires_grad_())
-        results.append((unrecorded, largest, gradients(largest.sin().sum(), [x])))
-    torch.testing.assert_close(*results)
+        assert np.allclose(run.node_gates.reshape(-1, 400), torch.stack(gates).mean(2), atol=1e-4)
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 def test_a_pass_is_freed_without_the_garbage_collector(variant):
-    model = network(random_graph(), Config(**variant))
-    gc.collect()
+    network = perturbed(random_graph(), Config(**variant))
+    network.model.train()
     gc.disable()
     try:
-        embedding = model.embed(Pass(np.random.default_rng(0)))
+        embedding = network().embedding
         memory = weakref.ref(embedding.untyped_storage())
         assert memory() is not None
         del embedding
@@ -194,13 +128,6 @@ def test_a_pass_is_freed_without_the_garbage_collector(variant):
         gc.enable()
 
 
-def test_changing_in_place_what_a_backward_pass_needs_is_an_error():
+def test_every_way_to_spell_a_call_shares_one_cached_result():
     graph = random_graph()
-    model = network(graph, Config())
-    with pytest.raises(RuntimeError, match="inplace"):
-        model.embed(Pass()).mul_(2).sum().backward()
-    z = states(graph).requires_grad_() * 1
-    mixed = model.gates.by_layer()[0][0].receive(looped_operator(graph, True, "cpu", False), z)
-    z.mul_(2)
-    with pytest.raises(RuntimeError, match="inplace"):
-        mixed.sum().backward()
+    assert ring(graph, 2) is ring(graph, 2, None) is ring(graph, distance=2, max_size=None)

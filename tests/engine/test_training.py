@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -11,10 +13,9 @@ from drej_core.data.graph import build_graph
 from drej_core.data.splits import split_nodes
 from drej_core.errors import DivergedError
 from drej_core.nn.catalogue import MODELS
-from drej_core.nn.parts import Pass
-from drej_core.nn.stack import Stack
+from drej_core.nn.network import build_network
 from drej_core.ops.dropout import dropout
-from drej_core.training.trainer import trained_model
+from drej_core.training.restore import trained_network
 
 VARIANTS = [{"model": name} for name in MODELS]
 VARIANTS += [{"model": name, "neighbours": "knn"} for name in ("gcn", "resgcn", "densegcn")]
@@ -104,7 +105,8 @@ def test_early_stopping_follows_section_6_3():
     assert run.val_accuracy == scores.max()
     right = run.predictions == graph.labels
     assert (run.val_accuracy, run.test_accuracy) == tuple(right[it].mean() for it in run.split[1:])
-    restored = trained_model(graph, run).embed(Pass()).detach().numpy()
+    with trained_network(graph, run) as network:
+        restored = network().embedding.detach().numpy()
     assert np.allclose(restored, run.embeddings, atol=1e-5)
 
 
@@ -119,15 +121,16 @@ def test_looking_at_a_run_does_not_change_it():
 def test_our_adam_is_torchs_adam():
     graph = random_graph()
     config = Config(recipe="paper", dropout=0, weight_decay=0.01)
-    ours, theirs = Trainer(graph, config), Stack(graph, config, np.random.default_rng(0), "cpu")
+    ours, network = Trainer(graph, config), build_network(graph, config, np.random.default_rng(0))
+    theirs, gates = network.model, [it.logits for it in network.gates]
     theirs.load_state_dict(ours.model.state_dict())
-    weights = [p for name, p in theirs.named_parameters() if name != "gates.logits"]
-    groups = [{"params": weights, "weight_decay": 0.01}, {"params": [theirs.gates.logits]}]
+    weights = [p for name, p in theirs.named_parameters() if "gates" not in name]
+    groups = [{"params": weights, "weight_decay": 0.01}, {"params": gates}]
     adam, nodes = torch.optim.Adam(groups, 0.01), ours.split.train
     for _ in range(10):
         ours.step()
         adam.zero_grad()
-        logits = theirs.classify(theirs.embed(Pass()), Pass()).T[nodes]
+        logits = network().logits[nodes]
         torch.nn.functional.cross_entropy(logits, torch.tensor(graph.labels[nodes])).backward()
         adam.step()
     torch.testing.assert_close(ours.model.state_dict(), theirs.state_dict(), atol=1e-4, rtol=1e-3)
@@ -198,3 +201,75 @@ def test_refusals_name_their_cause():
         train(build_graph("", [(0, 1)], [0, 1, -1]))
     with pytest.raises(InputError, match="GB of memory"):
         train(load_graph("cora"), Config(layers=128, hidden=1024))
+
+
+@pytest.mark.parametrize("recipe", ["paper", "stable"])
+@pytest.mark.parametrize("model", ["graphdrej", "graphdrej-gate"])
+@pytest.mark.parametrize("aggregate", ["mean", "sum", "max"])
+def test_a_rate_whose_rings_are_all_empty(aggregate, model, recipe):
+    config = Config(model=model, aggregate=aggregate, recipe=recipe, dilations=(1, 6), max_epochs=3)
+    gates = train(load_graph("karate"), config).history[-1].gates
+    assert np.isfinite(gates).all()
+
+
+@pytest.mark.parametrize("recipe", ["paper", "stable"])
+@pytest.mark.parametrize("model", MODELS)
+def test_a_graph_without_edges_trains(model, recipe):
+    graph = build_graph("", [], np.arange(12) % 2)
+    assert train(graph, Config(model=model, recipe=recipe, max_epochs=2)).epochs == 2
+
+
+@pytest.mark.parametrize("recipe", ["paper", "stable"])
+def test_without_features_the_mlp_learns_nothing_from_the_edges(recipe):
+    edges, labels = random_graph(60, 90).edges, np.arange(60) % 3
+    config = Config(model="mlp", recipe=recipe, dropout=0, max_epochs=5)
+    linked, bare = (train(build_graph("", it, labels), config) for it in (edges, []))
+    np.testing.assert_allclose(linked.probabilities, bare.probabilities, atol=1e-4)
+
+
+def test_a_frozen_layer_stays_as_it_is_and_the_others_learn():
+    trainer = Trainer(random_graph(), Config(weight_decay=0.01))
+    trainer.step()
+    trainer.model.layers[0].requires_grad_(False)
+    before = {name: it.clone() for name, it in trainer.model.state_dict().items()}
+    trainer.step()
+    for name, now in trainer.model.state_dict().items():
+        assert torch.equal(now, before[name]) == name.startswith("layers.0."), name
+
+
+def test_hooks_fire_in_training_and_then_in_evaluation():
+    trainer, modes = Trainer(random_graph(), Config()), []
+    for module in (trainer.model.layers[1], trainer.model):
+        module.register_forward_hook(lambda module, *_: modes.append(module.training))
+    trainer.step()
+    assert modes == [True, True, False, False]
+
+
+def test_an_epoch_can_be_taken_a_batch_at_a_time():
+    graph, config = random_graph(60, 90), Config(batch_size=5, max_epochs=1)
+    trainer = Trainer(graph, config)
+    assert [trainer.advance() is None for _ in range(3)] == [True, True, False]
+    assert same_weights(trainer.result(), train(graph, config))
+
+
+def test_training_leaves_the_callers_process_as_it_was():
+    script = """
+import ctypes, random, sys, warnings
+import numpy, scipy.sparse.csgraph, scipy.special, torch
+
+def state():
+    drawn = random.getstate(), numpy.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+    return drawn, list(warnings.filters), torch.get_num_threads(), sys.float_info.min / 2
+
+torch.set_num_threads(2)
+ctypes.CDLL = None  # the allocator is reached through it
+from drej_core import Config, load_graph, train
+for flush in (True, False):
+    torch.set_flush_denormal(flush)
+    before = state()
+    for model in ("graphdrej", "sage", "gat"):
+        train(load_graph("communities"), Config(model=model, max_epochs=2))
+    assert state() == before
+"""
+    done = subprocess.run([sys.executable, "-W", "error", "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr.decode()) == (0, "")

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
+from drej_core.nn.parts import Pass
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,7 +17,6 @@ from drej_core.cli import main
 from drej_core.data.generate import generate_graph
 from drej_core.export import tables
 from drej_core.export.snippets import command_line, python_script
-from drej_core.nn.parts import Pass
 from drej_core.readers.inputs import Upload
 from drej_core.training.storage import encode_run
 from drej_core.training.trainer import trained_model

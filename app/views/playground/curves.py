@@ -57,6 +57,6 @@ def _gates_sentence(config: Config) -> str:
     if config.fixed_gate is not None:
         return f"The gates are held at {config.fixed_gate:g}, so they learn nothing."
     said = "Hop-penalty gates g: at 0 a layer rejects that ring, at 1 it hears it in full."
-    if config.model == "graphdrej-gate":
+    if config.entry.gates_each_node:
         return f"{said} Here each is the mean of the nodes' own gates."
     return said

@@ -23,11 +23,9 @@ _LAYER_CLOCK = "field-layer"
 def colour_choice(visitor: Visitor) -> str:
     config = visitor.config
     modes = ["Class", "Prediction", "Error", "Field"]
-    if (config.model == "highway" and config.layers > 1) or (
-        config.model == "graphdrej-gate" and config.reads("gate_rate")
-    ):
+    if config.entry.has_node_gates(config):
         modes.append("Gate")
-    if config.model == "jk" and config.readout != "concat":
+    if config.entry.has_layer_choice(config):
         modes.append("Layer")
     if (
         st.session_state.get("coloured-node") != visitor.node_id

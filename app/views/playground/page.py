@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from drej_core.nn.catalogue import MODELS
-from drej_core.nn.formula import layer_formula
 from session.live import live
 from session.visitor import current_visitor
 from views.playground.curves import curves_panel, result_line
@@ -11,6 +9,7 @@ from views.playground.export import export_menu
 from views.playground.nodes import colour_choice, nodes_panel
 from views.playground.pins import pin_buttons, pin_list, pinned_jobs
 from widgets.controls import scene_bar
+from widgets.messages import plain
 
 visitor = current_visitor()
 graph = scene_bar()
@@ -33,7 +32,8 @@ def run_panels() -> None:
 
 live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.history) > 10)
 pin_list(visitor, pins)
-entry = MODELS[job.config.model]
-formula, words = st.columns([11, 9], gap="medium", vertical_alignment="center")
-formula.latex(layer_formula(job.config))
-words.caption(f"**{entry.label}** ({entry.reference}). {entry.sentence}")
+entry = job.config.entry
+formula, code = st.columns([9, 11], gap="medium", vertical_alignment="center")
+formula.latex(entry.formula(job.config))
+formula.caption(f"**{plain(entry.label)}** ({plain(entry.reference)}). {entry.sentence}")
+code.code(entry.code, language="python", wrap_lines=True)

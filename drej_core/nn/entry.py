@@ -1,0 +1,69 @@
+"""What is known of a model without building it. Imports no torch."""
+
+from __future__ import annotations
+
+import ast
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from drej_core.data.graph import Graph
+    from drej_core.nn.config import ModelConfig
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A user's layer."""
+
+    make_layer: Callable[[int, int], Any]
+    version: str  # differs whenever the code may
+    path: str | None = None  # of the file that registered it, unless Python code did
+    source: bytes = b""  # that file's contents
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    module: str  # in drej_core.nn.models; its `build` makes the network
+    shown_code: str  # "module.Class.method": the lines that stand beside the formula
+    formula: Callable[[ModelConfig], str]  # LaTeX for layer k
+    sentence: str
+    reference: str
+    options: tuple[str, ...] = ()  # the settings that only some models read
+    passes_messages: bool = True
+    rejection_by_default: bool = False
+    follows_recipe: bool = True  # False if its layers choose their own first weights
+    uses_normalised_adjacency: bool = False  # so that smoothed states grow with √(degree + 1)
+    gates_each_node: bool = False  # RM's learned gates are computed node by node
+    beyond_field: str | None = None  # why nodes outside the receptive field can matter
+    # The numbers that a layer keeps for its backward pass, beyond those that every layer does.
+    extra_values: Callable[[ModelConfig, Graph], int] = lambda config, graph: 0
+    has_node_gates: Callable[[ModelConfig], bool] = lambda config: False
+    has_layer_choice: Callable[[ModelConfig], bool] = lambda config: False
+    plugin: Plugin | None = None
+
+    @property
+    def version(self) -> str | None:
+        return None if self.plugin is None else self.plugin.version
+
+    @property
+    def builder(self) -> str:
+        return f"drej_core.nn.models.{self.module}:build"
+
+    @property
+    def code(self) -> str:
+        """The source of the model's defining method, read from its file."""
+        return _method_source(*self.shown_code.split("."))
+
+
+@cache
+def _method_source(module: str, *names: str) -> str:
+    text = (files("drej_core.nn.models") / f"{module}.py").read_text(encoding="utf-8")
+    node: Any = ast.parse(text)
+    for name in names:
+        node = next(child for child in node.body if getattr(child, "name", None) == name)
+    return textwrap.dedent("\n".join(text.splitlines()[node.lineno - 1 : node.end_lineno]))

@@ -1,1 +1,0 @@
-"""One file for each model. `models/catalogue.py` lists them."""
