@@ -51,6 +51,8 @@ class Evidence(NamedTuple):
 def controls_for(config: Config) -> Controls:
     layers = min(config.layers, SHALLOW_LAYERS)
     mlp = config.but(model="mlp")
+    if not config.entry.follows_recipe:  # its first weights are random, so the control's must be
+        mlp = mlp.but(recipe="paper")
     return Controls(config.but(layers=layers), mlp, mlp.but(layers=layers))
 
 

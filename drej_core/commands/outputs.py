@@ -11,6 +11,7 @@ from drej_core import writing
 from drej_core.data.builtin import BUILT_IN
 from drej_core.data.named import DATASETS
 from drej_core.data.public import files_of
+from drej_core.nn.plugins import plugin_files
 from drej_core.paths import assets_folder
 from drej_core.settings import option_name
 from drej_core.sweeps.store import Store
@@ -20,7 +21,7 @@ _INPUT_OPTIONS = ("dataset", "edges", "nodes")
 
 def check_outputs(options: Namespace, *names: str) -> None:
     """`names` are the options that name a file to write."""
-    inputs = _own_files()
+    inputs = _own_files() | {f"the plug-in {path}": Path(path) for path in plugin_files()}
     for name in _INPUT_OPTIONS:
         path = getattr(options, name, None)
         if isinstance(path, str) and not (name == "dataset" and path in DATASETS):

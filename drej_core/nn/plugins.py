@@ -25,7 +25,6 @@ from drej_core.nn.catalogue import MODELS
 from drej_core.nn.entry import Entry, Plugin
 from drej_core.nn.user_code import blaming, users_modules
 
-ENVIRONMENT_VARIABLE = "DREJ_PLUGINS"
 _PICKLED = "<registered from Python>"
 _NAME = re.compile(r"[a-z][a-z0-9_.+-]{0,39}")
 
@@ -103,14 +102,16 @@ def load_plugin(path: str | os.PathLike) -> None:
         MODELS.update(models)
 
 
-def environment_plugins() -> list[str]:
-    return [path for path in os.environ.get(ENVIRONMENT_VARIABLE, "").split(os.pathsep) if path]
+def plugin_files() -> list[str]:
+    """Those that the models now in the catalogue came from."""
+    paths = (entry.plugin.path for entry in list(MODELS.values()) if entry.plugin)
+    return list(dict.fromkeys(filter(None, paths)))
 
 
 def refresh_plugins() -> None:
     """Load those that the environment names, and run again any file that has been edited."""
-    known = {it.plugin.path for it in list(MODELS.values()) if it.plugin and it.plugin.path}
-    for path in (*environment_plugins(), *known):
+    named = filter(None, os.environ.get("DREJ_PLUGINS", "").split(os.pathsep))
+    for path in (*named, *plugin_files()):
         load_plugin(path)
 
 
