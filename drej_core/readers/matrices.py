@@ -3,8 +3,11 @@
 import io
 import struct
 import zlib
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from typing import Any
 
+import loky
 import scipy.io
 from scipy import sparse
 
@@ -28,6 +31,8 @@ _MATLAB_HEADER, _COMPRESSED = 128, 15
 
 def read_matrix_market(file: Upload) -> sparse.csr_array:
     with reading(file.name, "a Matrix Market file"):
+        if b"\0" in file.data:  # SciPy's parser would crash the process
+            raise InputError("It holds zero bytes, so it is damaged or not plain text.")
         height, width, entries, *_ = scipy.io.mminfo(io.BytesIO(file.data))
         if height != width:
             raise InputError(f"An adjacency matrix is square, not {height:,} × {width:,}.")
@@ -48,7 +53,7 @@ def read_matlab(file: Upload, options: Options) -> Graph:
         if scipy.io.matlab.matfile_version(io.BytesIO(file.data))[0] != 1:
             raise InputError("Save it in MATLAB with the option -v7.")
         _check_unpacked_size(file.data)
-        listing = scipy.io.whosmat(io.BytesIO(file.data))
+        listing = _apart(scipy.io.whosmat, file)
         plain = [name for name, _, kind in listing if kind not in ("cell", "struct", "object")]
         used = [next(iter(called(plain, names)), None) for names in _MATLAB_NAMES]
         spare = [name for name, *_ in listing if name not in used]
@@ -56,7 +61,7 @@ def read_matlab(file: Upload, options: Options) -> Graph:
             raise InputError(
                 f"It needs an adjacency matrix called “Network”. It holds {listed(spare, 10)}."
             )
-        held = scipy.io.loadmat(io.BytesIO(file.data), variable_names=list(filter(None, used)))
+        held = _apart(scipy.io.loadmat, file, variable_names=list(filter(None, used)))
         network, labels, features = (_checked(held.get(name)) for name in used)
         if labels is not None and labels.shape[0] == 1:
             labels = labels.T
@@ -64,6 +69,21 @@ def read_matlab(file: Upload, options: Options) -> Graph:
         if network.shape == (2, 2):  # not two edges
             network = sparse.csr_array(network)
         return graph_from_arrays(file.name, network, labels, features, options, notes=notes)
+
+
+@cache
+def _spare_process() -> loky.ProcessPoolExecutor:
+    quiet = {"PYTHONFAULTHANDLER": ""}  # or a crash prints a stack beside the refusal
+    return loky.ProcessPoolExecutor(1, timeout=5, env=quiet)
+
+
+def _apart(parse: Any, file: Upload, **keywords: Any) -> Any:
+    """One wrong byte can crash SciPy's MATLAB parser, which must not take the server with it."""
+    try:
+        return _spare_process().submit(parse, io.BytesIO(file.data), **keywords).result()
+    except BrokenProcessPool:
+        _spare_process.cache_clear()
+        raise InputError("It is damaged, and cannot be read as a MATLAB file.") from None
 
 
 def _checked(matrix: Any) -> Any:

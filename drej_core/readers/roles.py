@@ -17,7 +17,7 @@ from drej_core.readers.features import blanked, holds_numbers
 from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.labels import holds_classes, read_classes, spelling
 from drej_core.readers.numbering import whole_numbers
-from drej_core.readers.numbers import is_number, readings
+from drej_core.readers.numbers import is_missing, is_number, readings
 from drej_core.readers.options import Options
 from drej_core.readers.screening import A_COPY, AN_ID, copies_label, is_id
 from drej_core.readers.table import Table, listed
@@ -163,7 +163,7 @@ def _counts_rows(cells: np.ndarray) -> bool:
 
 
 def _could_be_rows(ends: set[str], rows: int) -> bool:
-    numbers = whole_numbers(ends - {""})
+    numbers = whole_numbers(end for end in ends if not is_missing(end))
     return bool(
         numbers is not None and numbers.size and 0 <= numbers.min() <= numbers.max() <= rows
     )

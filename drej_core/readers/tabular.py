@@ -43,7 +43,8 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, options: Opt
     number, strays, match_notes = match(renumbered(mentioned, ids, options.first_id), ids)
     matched = len(mentioned) - len(strays)
     doubtful = chosen.id is None and plain(str(roles.id)) not in words.IDS
-    if len(mentioned) and 2 * matched <= doubtful * min(len(mentioned), len(ids)):
+    too_few = min(len(mentioned), len(ids)) / 2 if doubtful else 0
+    if len(mentioned) and matched <= too_few:
         few = f"Only {counted(matched, 'node')}" if matched else "No node"
         raise InputError(
             f"{few} in {edges.name} ({listed(mentioned, 3)}) can be found in column “{roles.id}” "

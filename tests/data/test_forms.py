@@ -341,6 +341,18 @@ def test_refusals(parts, message):
         load_graph(**parts)
 
 
+def test_damage_that_crashes_scipy_is_a_refusal():
+    sound = matlab(SMALL).data
+    first_values = sound.index(b"Network") + 8  # their type code
+    for name, data in (
+        ("g.mat", sound[:first_values] + b"\xe4" + sound[first_values + 1 :]),
+        ("g.mtx", matrix_market(SMALL).data[:-1] + b"\0\n"),
+    ):
+        with pytest.raises(InputError, match=name):
+            load_graph(Upload(name, data))
+    assert load_graph(Upload("g.mat", sound)).num_edges == 3
+
+
 def test_pickled_extras_are_left_unopened():
     graph = load_graph(csr_npz(SMALL, class_names=np.array(["a", "b"], object)))
     assert graph.class_names == ("0", "1") and "ignored “class_names”" in graph.notes[0]
