@@ -104,6 +104,16 @@ def test_lines_that_differ_only_in_gamma_have_their_own_names_and_colours(sweep)
     assert list(far.y) == pytest.approx([cell.test_accuracy for cell in sweep.cells[2:]])
 
 
+def test_the_star_is_on_the_highest_score_while_a_seed_is_half_done(run):
+    def scoring(accuracy):
+        return replace(run, history=(replace(run.best, val_accuracy=accuracy),), best_epoch=1)
+
+    sweep = Sweep(KARATE, grid(QUICK, dilations=[(1,), (2,)]), 2)
+    sweep.cells[0].by_seed = {0: scoring(0.88)}
+    sweep.cells[1].by_seed = {0: scoring(0.86), 1: scoring(0.96)}
+    assert list(figures.gamma_map(sweep).data[0].text[0]) == ["88.0 ★", "86.0"]
+
+
 def test_the_map_hides_no_cell_of_a_sweep_with_other_axes():
     sweep = filled(hidden=[8, 16], model=["gcn", "mlp"])
     (scores,) = figures.gamma_map(sweep).data[0].z

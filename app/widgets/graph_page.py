@@ -10,10 +10,10 @@ from drej_core.figures.paint import Paint
 from widgets.browser import VIS_FOLDER
 
 
-def graph_page(graph: Graph, drawn: Drawing, paint: Paint) -> str:
+def graph_page(graph: Graph, drawn: Drawing, paint: Paint, frame: int, title: str) -> str:
     from pyvis.network import Network  # takes a second to import
 
-    network = Network(heading=graph.name)
+    network = Network(heading=title)
     # pyvis's own template loads Bootstrap from a CDN, and can turn titles into HTML.
     network.set_template_dir(str(Path(__file__).parent), "graph_page.html")
     network.templateEnv.globals |= {
@@ -21,7 +21,7 @@ def graph_page(graph: Graph, drawn: Drawing, paint: Paint) -> str:
         "legend": [(swatch.colour, swatch.meaning) for swatch in paint.key],
     }
     spread = 30 * len(drawn.nodes) ** 0.5
-    places = zip(drawn.nodes, (spread * drawn.positions).tolist(), paint.last_frame, strict=True)
+    places = zip(drawn.nodes, (spread * drawn.positions).tolist(), paint.frame(frame), strict=True)
     # Assigned, because add_node and add_edge take quadratic time.
     network.nodes = [
         {"id": place, "x": x, "y": -y, "color": swatch.colour, "size": 8 * swatch.size}

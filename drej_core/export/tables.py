@@ -67,8 +67,10 @@ def history_table(run: RunSummary) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["epoch", *scores, *gates])
 
 
-def sweep_table(sweep: Sweep) -> pd.DataFrame:
+def sweep_table(sweep: Sweep, every_test_score: bool = True) -> pd.DataFrame:
+    """Without `every_test_score`, only the recommended cell has one."""
     verdict = sweep.verdict()
+    recommended = verdict.recommended if verdict else None
     gaps = verdict.gaps if verdict else {}
     changed = (name for cell in sweep.cells for name in cell.config.changes())
     names = dict.fromkeys(["model", "layers", "dilations", "rejection", *changed])
@@ -78,7 +80,9 @@ def sweep_table(sweep: Sweep) -> pd.DataFrame:
             "dilations": f"{{{as_text(cell.config.dilations)}}}",  # or 1,2 reads as a number
             "seeds": len(cell.runs),
             "val_accuracy": cell.val_accuracy,
-            "test_accuracy": cell.test_accuracy,
+            "test_accuracy": cell.test_accuracy
+            if every_test_score or cell is recommended
+            else None,
             "train_seconds": cell.train_seconds,
             "behind_winner": gaps[cell].mean if cell in gaps else None,
             "margin": gaps[cell].margin if cell in gaps else None,

@@ -34,10 +34,11 @@ class Paint:
     def key(self) -> Sequence[Swatch]:
         return self.legend or [swatch for swatch in self.swatches if swatch.meaning]
 
-    @property
-    def last_frame(self) -> list[Swatch]:
-        index = np.atleast_2d(self.index)[-1].copy()
-        for places, swatches in self.changes:
+    def frame(self, number: int) -> list[Swatch]:
+        """A swatch for each drawn node. Past the last frame, that one stays."""
+        frames = np.atleast_2d(self.index)
+        index = frames[min(number, len(frames) - 1)].copy()
+        for places, swatches in self.changes[: number + 1]:
             index[places] = swatches
         return [self.swatches[k] for k in index]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -48,10 +49,11 @@ def accuracy_by_set(
     return figure(traces, x, percent_axis("Test accuracy", range=[0, 1.03]))
 
 
-def gamma_map(sweep: Sweep, verdict: Verdict | None = None) -> Figure:
+def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None = None) -> Figure:
     """Validation accuracy by γ set and depth. A point's customdata is its place in `sweep.cells`.
 
     `verdict` is for a sweep that is still running, so that words beside the map agree with it.
+    `marked` gets an outline.
     """
     verdict = verdict or sweep.standing()
     title, column_of = _columns(sweep.cells)
@@ -59,7 +61,8 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None) -> Figure:
     depths = sorted({cell.config.layers for cell in sweep.cells})
     number = {(cell.config.layers, column_of[k]): k for k, cell in enumerate(sweep.cells)}
     numbers = [[number.get((depth, name)) for name in columns] for depth in depths]
-    scores = {cell: it for cell in sweep.cells if (it := cell.val_accuracy) is not None}
+    # The scores that were judged, so that ★ is on the highest even while more seeds come in.
+    scores = {cell: fmean(it) for cell, it in verdict.scores.items()} if verdict else {}
 
     def each(read: Callable[[Cell], object], absent: object = None) -> list[list[object]]:
         return [[absent if k is None else read(sweep.cells[k]) for k in row] for row in numbers]
@@ -91,7 +94,12 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None) -> Figure:
         traces.append(tiles(waiting) | faint | {"textfont": {"color": colours.INK}})
     fixed = {"type": "category", "showgrid": False, "fixedrange": True}
     height = max(310, 90 + 34 * len(depths))
-    return figure(traces, axis(title, **fixed), axis("Layers", **fixed), height=height)
+    shapes = []
+    if marked is not None:
+        column = columns.index(column_of[sweep.cells.index(marked)])
+        shapes.append(_outline(column, depths.index(marked.config.layers)))
+    x, y = axis(title, **fixed), axis("Layers", **fixed)
+    return figure(traces, x, y, height=height, shapes=shapes)
 
 
 def accuracy_for_cost(sweep: Sweep) -> Figure:
@@ -119,6 +127,11 @@ def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:
     return "γ set, RM on or off", names
 
 
+def _outline(column: int, row: int) -> dict[str, object]:
+    corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
+    return {"type": "rect", "line": {"color": colours.RED, "width": 4}} | corners
+
+
 def _colour_scale(ascending: Sequence[float]) -> Trace:
     title = {"text": "Validation", "side": "right"}
     return {
@@ -134,20 +147,23 @@ def _colour_scale(ascending: Sequence[float]) -> Trace:
 def _label(cell: Cell, verdict: Verdict | None, final: bool) -> str:
     if cell.error:
         return "failed"
-    if verdict is None or cell.val_accuracy is None:
+    if verdict is None or cell not in verdict.scores:
         return "…"
-    label, judged = f"{100 * cell.val_accuracy:.1f}", len(verdict.winner.runs) > 1
+    label = f"{100 * fmean(verdict.scores[cell]):.1f}"
+    if len(verdict.scores[cell]) < verdict.seeds:
+        label = f"({label})"  # from fewer splits, which may have been the easier ones
     if cell is verdict.winner:
         label += " ★"
     elif cell in verdict.close and verdict.gaps[cell].margin < math.inf:  # one seed says nothing
         label += " ≈"
-    if final and judged and cell is verdict.recommended:
+    if final and verdict.seeds > 1 and cell is verdict.recommended:
         label += "<br>✓"  # other tags would shrink every label
     return label
 
 
 def _hover(cell: Cell, verdict: Verdict | None) -> str:
-    lines = [cell.config.describe(), "Failed" if cell.error else f"Seeds: {len(cell.runs)}"]
+    seeds = len(verdict.scores.get(cell, ())) if verdict else 0
+    lines = [cell.config.describe(), "Failed" if cell.error else f"Seeds: {seeds}"]
     gap = verdict.gaps.get(cell) if verdict and cell is not verdict.winner else None
     if gap is not None and gap.margin < 1:
         lines.append(

@@ -12,6 +12,7 @@ from drej_core.sweeps.statistics import Interval, mean_interval
 from drej_core.training.config import NUMERICS_VERSION, Config
 
 FORMAT_VERSION = 1
+RESOLUTION = 0.001  # of an accuracy: about one test node of Cora, the smallest of the graphs
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Scores:
 
     @property
     def interval(self) -> Interval:
-        return mean_interval(self.test)
+        return mean_interval(self.test, resolution=RESOLUTION)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 from drej_core.nn.catalogue import MODELS
 from drej_core.paper import plan
 from drej_core.paper.plan import Plan
-from drej_core.paper.results import Results, Scores
+from drej_core.paper.results import RESOLUTION, Results, Scores
 from drej_core.settings import as_text
 from drej_core.sweeps.statistics import Interval, mean_interval
 
@@ -74,7 +74,11 @@ def _minus(first: Scores | None, second: Scores | None) -> Differences:
 
 def _intervals(differences: dict[str, Differences]) -> dict[str, Interval]:
     count = len(differences)
-    return {name: mean_interval(it, count) for name, it in differences.items() if it is not None}
+    return {
+        name: mean_interval(it, count, RESOLUTION)
+        for name, it in differences.items()
+        if it is not None
+    }
 
 
 def _wins_all(differences: dict[str, Differences]) -> _Finding:
@@ -87,8 +91,9 @@ def _wins_all(differences: dict[str, Differences]) -> _Finding:
     worst = min(losses or gaps, key=lambda name: gaps[name].mean)
     total = len(differences)
     outcome = Outcome.FAILS if losses else Outcome.HOLDS if wins == total else Outcome.CLOSE
+    go = "go" if wins > 1 else "goes"
     reason = (
-        f"Of {total} comparisons, {wins or 'none'} clearly go{'es' * (wins < 2)} the paper's "
+        f"Of {total} comparisons, {wins or 'none'} clearly {go} the paper's "
         f"way and {len(losses) or 'none'} clearly against it. "
         f"The least favourable is {worst}: {points(gaps[worst], '+')} points."
     )
@@ -164,8 +169,9 @@ def _rejection(results: Results, its: Plan) -> _Finding:
         )
         return Outcome.FAILS, f"{cause} {effect}", gaps
 
+    lose = "lose" if len(smoothed) > 1 else "loses"
     cause = (
-        f"By {deep}, {_listed(smoothed) or 'no model'} clearly lose{'s' * (len(smoothed) < 2)} "
+        f"By {deep}, {_listed(smoothed) or 'no model'} clearly {lose} "
         "more points than an MLP, which has no edges to smooth over."
     )
     # The paper says that most of these models fail, and that RM rescues all that do.

@@ -16,6 +16,8 @@ from drej_core.training.budget import epoch_work
 from drej_core.training.config import SETTINGS, Config
 from drej_core.training.run import RunSummary
 
+_ROUNDING = 1e-7
+
 
 @dataclass(eq=False)
 class Cell:
@@ -68,6 +70,17 @@ class Verdict:
     graph: Graph
     winner: Cell
     gaps: dict[Cell, Interval]  # how far each cell with results lies behind the winner
+    scores: dict[Cell, list[float]]  # those that were judged; a cell may have finished more since
+
+    @property
+    def seeds(self) -> int:
+        return len(self.scores[self.winner])
+
+    @property
+    def tied(self) -> list[Cell]:
+        """The other cells with the winner's very score, on as many seeds."""
+        level = [cell for cell, gap in self.gaps.items() if abs(gap.mean) < _ROUNDING]
+        return [it for it in level if it is not self.winner and len(self.scores[it]) == self.seeds]
 
     @property
     def close(self) -> list[Cell]:
@@ -81,9 +94,9 @@ class Verdict:
     @property
     def recommended(self) -> Cell:
         """The cheapest close cell, among those tried on as many seeds as the winner."""
-        if len(self.winner.runs) < 2:  # every cell is close then, the worst too
+        if self.seeds < 2:  # every cell is close then, the worst too
             return self.winner
-        tried = [cell for cell in self.close if len(cell.runs) >= len(self.winner.runs)]
+        tried = [cell for cell in self.close if len(self.scores[cell]) == self.seeds]
         work = {cell: epoch_work(self.graph, cell.config) for cell in (*tried, self.winner)}
         return min(work, key=lambda cell: (work[cell], self.gaps[cell].mean))
 
@@ -98,4 +111,5 @@ def judge(
         return None
     resolution = 1 / (0.4 * len(graph.labelled))  # one validation node
     best, gaps = gaps_to_best([scores[cell] for cell in usable], resolution, looks)
-    return Verdict(graph, usable[best], dict(zip(usable, gaps, strict=True)))
+    judged = {cell: scores[cell] for cell in usable}
+    return Verdict(graph, usable[best], dict(zip(usable, gaps, strict=True)), judged)

@@ -22,13 +22,19 @@ class Interval(NamedTuple):
         return self.mean + self.margin
 
 
-def mean_interval(values: Sequence[float] | np.ndarray, comparisons: int = 1) -> Interval:
-    """Student's 95% interval, widened (Bonferroni) to hold for that many intervals at once."""
+def mean_interval(
+    values: Sequence[float] | np.ndarray, comparisons: int = 1, resolution: float = 0.0
+) -> Interval:
+    """Student's 95% interval, widened (Bonferroni) to hold for that many intervals at once.
+
+    The noise is at least `resolution`: a few coarse values can agree exactly by chance.
+    """
     count = len(values)
     if count < 2:
         return Interval(float(np.mean(values)), np.inf)
     quantile = stdtrit(count - 1, 1 - ALPHA / 2 / comparisons)
-    return Interval(float(np.mean(values)), float(quantile * np.std(values, ddof=1) / count**0.5))
+    noise = max(float(np.std(values, ddof=1)), resolution)
+    return Interval(float(np.mean(values)), float(quantile * noise / count**0.5))
 
 
 def gaps_to_best(

@@ -17,8 +17,12 @@ def seek(tab, clock, frame):
 
 
 def test_colours_mix_and_a_gate_only_slows_it(tab):
-    tab.open("over-smoothing").text("does not stop it")
+    tab.open("over-smoothing").text("one colour in each component")
     expect(tab.graph("mixing-gated")).to_be_in_viewport(ratio=1)
+    assert len(tab.node_colours("mixing-plain")) == 2708
+    tab.button("Switch to Karate").click()
+    tab.text("both end in one colour.")
+    expect(tab.page).to_have_url(re.compile("dataset=karate"))
 
     def spread(frame):
         seek(tab, "mixing", frame)
@@ -29,8 +33,6 @@ def test_colours_mix_and_a_gate_only_slows_it(tab):
     assert start[0] == start[1] > 200 and middle[0] < middle[1] / 3 and max(end) <= 4
 
     assert len(tab.node_colours("mixing-plain")) == 34
-    tab.text("chosen nodes instead").click()
-    tab.text("one colour in each component")
     tab.page.get_by_role("slider", name="Gate").press("Home")
     tab.text("A shut gate keeps them")
 

@@ -1,5 +1,7 @@
 import re
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from drej_core import Config, load_graph, train
@@ -66,6 +68,52 @@ def test_the_player_pauses_steps_and_replays_and_survives_a_page_change(tab):
     expect(player).to_have_count(0)
     tab.go_to("Playground")
     expect(player).to_contain_text("Epoch 4 ")
+
+
+def test_a_run_rests_on_its_chosen_epoch_and_exports_the_frame_on_screen(tab, new_tab, tmp_path):
+    run = train(load_graph("opposites"), Config(dilations=(1,)))
+    assert run.best_epoch < run.epochs
+    tab.open("?dataset=opposites&dilations=1").text("Test accuracy")
+    player = tab.player("epoch")
+    player.get_by_label("Pace").select_option("Full")
+    expect(player).to_have_attribute("data-ended", "true")
+    expect(player).to_contain_text(re.compile(f"Epoch {run.best_epoch} .* chosen"))
+    chosen = [*map(colours.class_colour, run.predictions)]
+    assert tab.node_colours("nodes") == chosen
+    assert len(tab.traces("accuracy")[0]["y"]) == run.epochs
+    assert abs(tab.traces("gates")[0]["y"] - run.gates[:, 0]).max() < 1e-3
+    offline = new_tab().page
+
+    def exported():
+        tab.button("Export").click()
+        with tab.page.expect_download() as saved:
+            tab.button("Graph view").click()
+        tab.page.keyboard.press("Escape")
+        expect(tab.page.get_by_text("Reproduce this")).to_have_count(0)
+        saved.value.save_as(tmp_path / "graph.html")
+        offline.goto((tmp_path / "graph.html").as_uri())
+        return offline.title(), offline.evaluate("network.body.data.nodes.map(it => it.color)")
+
+    title, shades = exported()
+    assert title.endswith(
+        f"{run.config.describe()}. Predictions at epoch {run.best_epoch} (chosen)"
+    )
+    assert shades == chosen
+    player.get_by_role("slider").fill("1")
+    title, shades = exported()
+    assert title.endswith("at epoch 2") and shades == tab.node_colours("nodes") != chosen
+
+
+def test_a_png_of_the_graph_carries_its_legend(tab):
+    tab.open("?dataset=karate&max_epochs=2").text("Test accuracy")
+    view = tab.at_rest().graph("nodes")
+    view.hover()
+    with tab.page.expect_download() as saved:
+        view.get_by_role("button", name="PNG").click()
+    drawing = round(view.locator("canvas").bounding_box()["height"])
+    below = np.asarray(Image.open(saved.value.path()).convert("RGB"))[drawing:]
+    for number in (0, 1):
+        assert (below == colours.rgb(colours.class_colour(number))).all(axis=2).any()
 
 
 def test_a_clicked_node_shows_its_rings_and_the_zoom_survives(tab):

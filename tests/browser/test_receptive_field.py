@@ -112,3 +112,8 @@ def test_equal_reach_has_equal_fields_and_different_weights(tab):
     tab.text("leads on validation")
     tab.page.get_by_role("slider", name="Gate").press("End")
     tab.text("keeps 2%, 12%, 25% for itself")
+
+
+def test_equal_reach_names_no_leader_in_a_tie(tab):
+    tab.open("receptive-field?section=reach&dataset=chain")
+    tab.text("tie on validation")

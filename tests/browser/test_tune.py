@@ -1,3 +1,4 @@
+import csv
 import re
 
 from playwright.sync_api import expect
@@ -23,11 +24,14 @@ def test_from_the_labels_to_a_verdict_to_the_playground(tab):
     tab.text("its test accuracy is")
     with tab.page.expect_download() as table:
         tab.button("Table").click()
-    assert len(table.value.path().read_text().splitlines()) == 1 + 28
+    rows = [*csv.DictReader(table.value.path().read_text(encoding="utf-8-sig").splitlines())]
+    assert len(rows) == 28 and sum(bool(row["test_accuracy"]) for row in rows) == 1
 
     cell = tab.chart("map").locator(".heatmap-label").nth(2 * 7 + 3).bounding_box()
     tab.page.mouse.click(cell["x"] + 3, cell["y"] + 3, delay=50)
     tab.text("3 layers, γ={1,2}, RM on, max_epochs 40 against")
+    [outline] = tab.at_rest().chart("map").evaluate("chart => chart.layout.shapes")
+    assert outline["x0"] < 3 < outline["x1"] and outline["y0"] < 2 < outline["y1"]
     expect(tab.graph("wins")).to_contain_text("loses")
     expect(tab.chart("cell-gates")).to_contain_text("γ = 1")
     near, far, _ = tab.traces("cell-gates")
@@ -35,6 +39,19 @@ def test_from_the_labels_to_a_verdict_to_the_playground(tab):
     tab.button("Open in the Playground").click()
     tab.text("Test accuracy")
     expect(tab.page).to_have_url(re.compile(r"/\?.*layers=3&dilations=1%2C2"))
+
+
+def test_a_clicked_cell_belongs_to_its_graph_and_opens_as_one_seed_of_its_mean(tab):
+    tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
+    cell = tab.at_rest().chart("map").locator(".heatmap-label").last.bounding_box()
+    tab.page.mouse.click(cell["x"] + 3, cell["y"] + 3, delay=50)
+    clicked = tab.text("4 layers, γ={1,2,3}, RM on, max_epochs 3 against")
+    tab.select("Data set", "Chain")
+    expect(clicked).to_have_count(0)
+    tab.text("Done:")
+    tab.text("as a mean of 5 seeds")
+    tab.button("Open in the Playground").click()
+    tab.text("This is seed 0 alone. “Tune γ” gives the mean of 5 seeds")
 
 
 def test_the_grid_follows_its_controls(tab):
@@ -73,4 +90,5 @@ def test_a_partly_filled_map_labels_each_cell_once(tab):
     tab.text("Stopped:")
     labels = tab.at_rest().chart("map").locator(".heatmap-label").all_text_contents()
     assert "…" in labels
+    expect(tab.page.get_by_text("test accuracy")).to_have_count(0)
     assert len([it for it in labels if it]) == 28

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from drej_core import Config
+from drej_core.paper.results import Results, Scores
 from drej_core.paper.verdicts import Outcome, verdicts
 
 
@@ -133,6 +134,14 @@ def test_equal_models_are_rarely_told_apart(made_up):
 def test_one_seed_decides_nothing(made_up, lead):
     results = made_up(lambda config: 0.5 + lead * (config.model == "graphdrej"), seeds=1)
     assert {it.outcome for it in verdicts(results)} == {Outcome.CLOSE}
+
+
+def test_two_seeds_that_agree_by_chance_make_no_clear_win():
+    one, two = (Config(layers=2, dilations=rates, rejection=False) for rates in [(1,), (1, 2)])
+    tests = {one: (0.800, 0.820), two: (0.805, 0.825)}
+    scores = {config: Scores(config, test, test) for config, test in tests.items()}
+    [gap] = verdict(Results({"cora": scores}, 2, ""), "Q3").gaps.values()
+    assert gap.low < 0 < gap.mean
 
 
 def test_without_cora_only_q1_is_judged(made_up):

@@ -4,7 +4,6 @@ import streamlit as st
 
 from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph
-from drej_core.data.named import load_named
 from drej_core.nn.catalogue import MODELS
 from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import SETTINGS, Config
@@ -22,15 +21,17 @@ _EXAMPLES = {
 }
 
 
-def small_graph(graph: Graph) -> Graph:
-    """The chosen graph if it is small. Otherwise the karate club, where each node can be seen."""
-    if graph.num_nodes <= _SMALL_NODES:
-        return graph
-    if graph.num_nodes > MAX_DRAWN_NODES:
-        st.caption("The chosen graph is too large to draw whole, so this is the karate club.")
-        return load_named("karate")
-    label = f"This is the small karate club. Show the {graph.num_nodes:,} chosen nodes instead"
-    return graph if st.toggle(label, key="mixing-whole") else load_named("karate")
+def offer_a_small_graph(visitor: Visitor, graph: Graph) -> bool:
+    """Offers the karate club in place of a large graph. False if that is too large to draw."""
+    drawable = graph.num_nodes <= MAX_DRAWN_NODES
+    if graph.num_nodes > _SMALL_NODES:
+        why = "Single nodes are easier to follow on a small graph."
+        if not drawable:
+            why = f"With {graph.num_nodes:,} nodes, this graph is too large to draw whole."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(why, width="content")
+            st.button("Switch to Karate", on_click=visitor.choose_dataset, args=("karate",))
+    return drawable
 
 
 def example_buttons(visitor: Visitor) -> None:

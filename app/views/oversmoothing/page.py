@@ -1,7 +1,7 @@
 """See over-smoothing happen, and tell it from a network that never trained."""
 
 from session.visitor import current_visitor
-from views.oversmoothing.controls import depth_controls, example_buttons, small_graph
+from views.oversmoothing.controls import depth_controls, example_buttons, offer_a_small_graph
 from views.oversmoothing.depth import depth_section
 from views.oversmoothing.gates import gates_section
 from views.oversmoothing.inside import inside_section
@@ -21,7 +21,9 @@ SECTIONS = {
 visitor = current_visitor()
 section = section_choice("smoothing-section", SECTIONS)
 if section == "mixing":
-    mixing_section(small_graph(scene_bar(shown=())), "mixing")
+    graph = scene_bar(shown=())
+    if offer_a_small_graph(visitor, graph):
+        mixing_section(graph, "mixing")
 elif section == "depth":
     graph = scene_bar(shown=(), hidden=MAIN_SETTINGS)
     depth_section(graph, *depth_controls(visitor), "depth")

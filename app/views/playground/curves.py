@@ -5,6 +5,7 @@ import streamlit as st
 from drej_core.data.splits import largest_class_share
 from drej_core.figures import colours
 from drej_core.figures.runs import Shown, accuracy_curves, gates_by_layer, loss_curves
+from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from drej_core.workers.job import Job
 from session.live import job_status
@@ -19,8 +20,18 @@ CLOCK = "epoch"
 def curves_panel(job: Job, pins: dict[str, Job]) -> None:
     done, summary, history = job.done, job.summary, list(job.history)
     captions = [f"Epoch {it.number} · validation {it.val_accuracy:.1%}" for it in history]
-    waiting = "" if done else job_status(job)
-    player(CLOCK, captions, subject=hash(job.key), complete=done, paces=True, waiting=waiting)
+    chosen = summary.best_epoch - 1 if done and summary else None
+    if chosen is not None:
+        captions[chosen] += " · chosen"
+    player(
+        CLOCK,
+        captions,
+        subject=hash(job.key),
+        complete=done,
+        rest=chosen,
+        paces=True,
+        waiting="" if done else job_status(job),
+    )
 
     runs = [Shown(job.config, history, summary, colours.model_colour(job.config.model))]
     for name, colour in pin_colours(pins, job.config).items():
@@ -46,6 +57,19 @@ def result_line(job: Job) -> None:
         st.markdown(
             f"**Test accuracy {run.test_accuracy:.1%}** at epoch {run.best_epoch} of {run.epochs}",
             help=f"That epoch was chosen for its validation accuracy, {run.val_accuracy:.1%}.",
+        )
+
+
+def tuner_note(job: Job, tuned: Sweep | None) -> None:
+    """If this run is one seed of a cell on "Tune γ", says so: the cell's mean is another number."""
+    if tuned is None or tuned.graph.fingerprint != job.graph.fingerprint:
+        return
+    runs = next((cell.runs for cell in tuned.cells if cell.config == job.config), [])
+    if len(runs) > 1:
+        scores = [run.val_accuracy for run in runs]
+        st.caption(
+            f"This is seed {job.config.seed} alone. “Tune γ” gives the mean of {len(runs)} seeds, "
+            f"whose validation accuracies run from {min(scores):.1%} to {max(scores):.1%}."
         )
 
 

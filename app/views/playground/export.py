@@ -4,24 +4,28 @@ from functools import partial
 
 import streamlit as st
 
-from drej_core.analysis.layout import Drawing
+from drej_core.data.graph import Graph
 from drej_core.export.snippets import command_line, python_script
-from drej_core.figures.paint import Paint
+from drej_core.training.config import Config
 from drej_core.training.storage import encode_run
 from drej_core.workers.job import Job
 from session.visitor import Visitor
+from views.playground.nodes import NodesView
 from widgets.downloads import download
 from widgets.graph_page import graph_page
+from widgets.player import forget_paused_frame, paused_frame
 
 
-def export_menu(visitor: Visitor, job: Job, drawn: Drawing, paint: Paint) -> None:
+def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
     graph, run = visitor.graph, job.run
     menu = st.popover("Export", key="export", on_change="rerun", disabled=run is None)
     if not menu.open or run is None:
+        forget_paused_frame()
         return
     from drej_core.export import tables  # pandas would slow the first screen
 
     with menu, st.container(width=520):
+        frame = paused_frame(view.clock) if len(view.frames) > 1 else 0
         with st.container(horizontal=True, gap="xsmall"):
             predictions = partial(tables.predictions_table, graph, run)
             download("Predictions (.csv)", "predictions.csv", lambda: tables.as_csv(predictions()))
@@ -34,9 +38,19 @@ def export_menu(visitor: Visitor, job: Job, drawn: Drawing, paint: Paint) -> Non
                 lambda: tables.as_csv(tables.embeddings_table(graph, run)),
             )
             download("History", "history.csv", lambda: tables.as_csv(tables.history_table(run)))
-            download("Graph view (.html)", "graph.html", lambda: graph_page(graph, drawn, paint))
+            _graph_download(graph, run.config, view, frame)
             download("Saved run", "run.npz", lambda: encode_run(run))
         st.caption("For a chart as PNG or SVG, point at it and use the buttons in its corner.")
         st.markdown("**Reproduce this**")
         st.code(command_line(visitor.source, run.config), "bash", wrap_lines=True)
         st.code(python_script(visitor.source, run.config), "python", wrap_lines=True)
+
+
+def _graph_download(graph: Graph, config: Config, view: NodesView, frame: int | None) -> None:
+    """The frame on screen."""
+    label = "Graph view (.html)"
+    if frame is None or frame >= len(view.frames):
+        st.button(label, icon=":material/download:", disabled=True)
+        return
+    title = f"{graph.name}: {config.describe()}. {view.frames[frame]}"
+    download(label, "graph.html", lambda: graph_page(graph, view.drawn, view.paint, frame, title))

@@ -1,6 +1,7 @@
 """The right half of the Playground: the graph, and the choice of what colours it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -18,6 +19,13 @@ from widgets.graph_view import graph_view
 from widgets.player import player
 
 _LAYER_CLOCK = "field-layer"
+
+
+class NodesView(NamedTuple):
+    drawn: Drawing
+    paint: Paint
+    clock: str
+    frames: list[str]  # what each frame shows
 
 
 def colour_choice(visitor: Visitor) -> str:
@@ -46,7 +54,7 @@ def colour_choice(visitor: Visitor) -> str:
     return mode
 
 
-def nodes_panel(visitor: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
+def nodes_panel(visitor: Visitor, job: Job, mode: str) -> NodesView:
     graph = visitor.graph
     node = hub(graph) if visitor.node is None and mode == "Field" else visitor.node
     drawn = drawing(graph, node)
@@ -54,11 +62,12 @@ def nodes_panel(visitor: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
     with below:
         if mode == "Field":
             assert node is not None
-            paint, clock = _field(job, drawn, node), _LAYER_CLOCK
+            (paint, frames), clock = _field(job, drawn, node), _LAYER_CLOCK
         elif mode in ("Gate", "Layer") and job.run is not None:
-            paint, clock = _per_node(job, drawn), _LAYER_CLOCK
+            (paint, frames), clock = _per_node(job, drawn), _LAYER_CLOCK
         else:
             paint, clock = _classes(graph, job, drawn, mode), CLOCK
+            frames = _epoch_frames(job, mode)
             st.caption(
                 "A saved run holds the predictions of its chosen epoch alone."
                 if len(job.changes) < len(job.history)
@@ -75,7 +84,7 @@ def nodes_panel(visitor: Visitor, job: Job, mode: str) -> tuple[Drawing, Paint]:
         graph_view(
             "nodes", graph, drawn, paint, height=510, marked=marked, clock=clock, on_click=choose
         )
-    return drawn, paint
+    return NodesView(drawn, paint, clock, frames)
 
 
 def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
@@ -100,7 +109,19 @@ def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
     return Paint(swatches, outcome(slice(None), 0), changes=outcomes)
 
 
-def _field(job: Job, drawn: Drawing, node: int) -> Paint:
+def _epoch_frames(job: Job, mode: str) -> list[str]:
+    if mode == "Class":
+        return ["The true classes"]
+    shown = "Errors" if mode == "Error" else "Predictions"
+    frames = [f"{shown} at epoch {number}" for number in range(1, len(job.history) + 1)]
+    if job.summary is None:
+        return frames
+    chosen = job.summary.best_epoch - 1
+    frames[chosen] += " (chosen)"
+    return frames if len(job.changes) == len(frames) else [frames[chosen]]  # a saved run has one
+
+
+def _field(job: Job, drawn: Drawing, node: int) -> tuple[Paint, list[str]]:
     graph, config = job.graph, job.config
     first = field_by_layer(graph, node, config)
     layers = range(1, config.layers + 1)
@@ -112,21 +133,25 @@ def _field(job: Job, drawn: Drawing, node: int) -> Paint:
     )
     if caveat := beyond_field(config):
         st.caption(caveat)
-    return by_field(hops_from(graph, node)[drawn.nodes], first[drawn.nodes], layers)
+    paint = by_field(hops_from(graph, node)[drawn.nodes], first[drawn.nodes], layers)
+    return paint, [f"The field at layer {k}" for k in layers]
 
 
-def _per_node(job: Job, drawn: Drawing) -> Paint:
+def _per_node(job: Job, drawn: Drawing) -> tuple[Paint, list[str]]:
     run, config = job.run, job.config
     assert run is not None
     if run.layer_choice is not None:
-        st.caption("The layer from which JK takes most of each node's embedding.")
+        about = "The layer from which JK takes most of each node's embedding"
+        st.caption(f"{about}.")
         favourite = run.layer_choice[drawn.nodes].argmax(axis=1)
         shades = colours.ramp(config.layers)
-        return Paint([Swatch(it, f"layer {k + 1}") for k, it in enumerate(shades)], favourite)
+        swatches = [Swatch(it, f"layer {k + 1}") for k, it in enumerate(shades)]
+        return Paint(swatches, favourite), [about]
     assert run.node_gates is not None
     gated = range(config.layers - len(run.node_gates) + 1, config.layers + 1)
     captions = [f"Layer {k}, γ = {rate}" for k in gated for rate in config.dilations]
     player(
         _LAYER_CLOCK, captions, subject=hash(job.key), unit="layer", per_second=1, autoplay=False
     )
-    return by_value(run.node_gates[:, :, drawn.nodes].reshape(len(captions), -1), 0, 1, "gate")
+    gates = run.node_gates[:, :, drawn.nodes].reshape(len(captions), -1)
+    return by_value(gates, 0, 1, "gate"), [f"{it}: each node's gate" for it in captions]

@@ -4,7 +4,7 @@ import streamlit as st
 
 from session.live import live
 from session.visitor import current_visitor
-from views.playground.curves import curves_panel, result_line
+from views.playground.curves import curves_panel, result_line, tuner_note
 from views.playground.export import export_menu
 from views.playground.nodes import colour_choice, nodes_panel
 from views.playground.pins import pin_buttons, pin_list, pinned_jobs
@@ -20,13 +20,14 @@ pins = pinned_jobs(visitor, graph)
 def run_panels() -> None:
     left, right = st.columns([11, 9], gap="medium")
     with right:
-        drawn, paint = nodes_panel(visitor, job, colour_choice(visitor))
+        view = nodes_panel(visitor, job, colour_choice(visitor))
     with left:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(width="stretch"):
                 result_line(job)
+                tuner_note(job, visitor.sweeps.get("tune"))
             pin_buttons(visitor)
-            export_menu(visitor, job, drawn, paint)
+            export_menu(visitor, job, view)
         curves_panel(job, pins)
 
 

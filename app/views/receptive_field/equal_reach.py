@@ -9,6 +9,7 @@ from drej_core.analysis.walks import by_distance, mean_distance, source_weights
 from drej_core.data.graph import Graph, counted
 from drej_core.figures.untrained import weight_by_distance
 from drej_core.settings import as_text
+from drej_core.sweeps.cells import Verdict
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from session.live import live
@@ -57,11 +58,17 @@ def _results(key: str, sweep: Sweep) -> None:
                 f"Trained: validation {cell.val_accuracy:.1%}, **test {cell.test_accuracy:.1%}**"
             )
     if verdict := sweep.verdict():
-        lead = "clearly" if verdict.clear else "but by too little to call it better than the rest"
-        st.markdown(
-            f"Over {_SEEDS} seeds, {_name(verdict.winner.config)} leads on validation, {lead}."
-        )
+        st.markdown(f"Over {_SEEDS} seeds, {_standing(verdict)}.")
     sweep_status(key, sweep)
+
+
+def _standing(verdict: Verdict) -> str:
+    leaders = " and ".join(_name(cell.config) for cell in (verdict.winner, *verdict.tied))
+    if verdict.tied:
+        return f"{leaders} tie on validation"
+    if verdict.clear:
+        return f"{leaders} leads on validation, clearly"
+    return f"{leaders} leads on validation, but by too little to call it better than the rest"
 
 
 def _name(config: Config) -> str:

@@ -19,12 +19,13 @@ from widgets.messages import plain
 
 def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) -> None:
     rivals = {it.config.describe(): it for it in sweep.cells if it is not cell}
-    name = st.session_state.get("rival")
+    slot = f"rival-{sweep.graph.fingerprint}"
+    name = st.session_state.get(slot)
     name = name if name in rivals else usual_rival.config.describe()
     name = name if name in rivals else next(iter(rivals), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{cell.config.describe()}** against", width="content")
-        keywords = bound("rival-box", name, lambda new: st.session_state.update(rival=new))
+        keywords = bound("rival-box", name, lambda new: st.session_state.update({slot: new}))
         st.selectbox("Compare with", rivals, label_visibility="collapsed", width=340, **keywords)
         if st.button("Open in the Playground", type="primary"):
             visitor.use_config(cell.config)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from drej_core.analysis.distances import distance_profile
 from drej_core.figures.tuning import accuracy_for_cost, gamma_map
+from drej_core.sweeps.cells import Cell, Verdict
 from session.live import live, stop_or_resume, sweep_progress
 from session.visitor import current_visitor
 from views.tune.detail import detail_panel
@@ -25,20 +26,30 @@ configs = plan.configs(visitor.config)
 if not visitor.config.reads("dilations"):
     st.caption("The chosen model has no γ, so this page tunes GraphDRej.")
 sweep = visitor.sweep("tune", graph, configs, plan.seeds, race=True)
+chosen_slot = f"chosen-cell-{graph.fingerprint}"
 
 
 def choose(number: int) -> None:
-    st.session_state["chosen-cell"] = sweep.cells[number].config
+    st.session_state[chosen_slot] = sweep.cells[number].config
 
 
 def table() -> bytes:
     from drej_core.export.tables import as_csv, sweep_table  # loads pandas
 
-    return as_csv(sweep_table(sweep))
+    return as_csv(sweep_table(sweep, every_test_score=False))
+
+
+def cell_in_view(verdict: Verdict | None) -> Cell | None:
+    if (clicked := st.session_state.get(chosen_slot)) in configs:
+        return sweep.cell(clicked)
+    if verdict is None:
+        return None
+    return verdict.recommended if sweep.complete else verdict.winner
 
 
 def results() -> None:
     verdict = sweep.standing()
+    cell = cell_in_view(verdict)
     before, after = st.columns([1, 2.3], gap="large")
     with before:
         profile_panel(profile)
@@ -49,16 +60,14 @@ def results() -> None:
             stop_or_resume("tune", sweep)
             if sweep.complete:
                 download("Table", "sweep.csv", table)
-        chart("map", gamma_map(sweep, verdict), on_click=choose)
+        chart("map", gamma_map(sweep, verdict, cell), on_click=choose)
         verdict_text(sweep, verdict)
         st.caption(
-            "Validation accuracy in %, on shared splits and seeds. Click a cell to look inside."
+            "Mean validation accuracy in %, on shared splits and seeds; in brackets, on fewer "
+            "seeds than ★. Click a cell to look inside."
         )
 
-    if verdict is not None:
-        clicked = st.session_state.get("chosen-cell")
-        usual = verdict.recommended if sweep.complete else verdict.winner
-        cell = sweep.cell(clicked) if clicked in configs else usual
+    if verdict is not None and cell is not None:
         detail_panel(visitor, sweep, cell, verdict.winner)
         st.markdown("**What a rate costs:** the best buys are at the top left.")
         chart("cost", accuracy_for_cost(sweep), 260, on_click=choose)

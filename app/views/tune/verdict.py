@@ -15,7 +15,7 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
         advice = "An unfinished sweep recommends nothing. Resume goes on from the finished runs."
         show(plain(f"{sweep.problem or ''} {advice}".strip()))
         return
-    if verdict is None or len(verdict.winner.runs) < 2:
+    if verdict is None or verdict.seeds < 2:
         failed = next((cell.error for cell in sweep.cells if cell.error), None)
         if sweep.done and failed and verdict is None:
             st.error(plain(f"Every cell failed. {failed}"))
@@ -25,6 +25,8 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
     winner, choice, others = verdict.winner, verdict.recommended, len(verdict.close) - 1
     if others:
         standing = f"leads on validation, too narrowly to beat {counted(others, 'cell')} (≈)"
+        if verdict.tied:
+            standing = f"ties for the lead on validation, among {others + 1} close cells (≈)"
         advice = (
             f"Of those tried on as many seeds, **✓ {cell_name(choice)}** is the cheapest to train"
         )
@@ -35,5 +37,5 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
     if not sweep.complete:  # test accuracy waits too, so that it cannot steer when the user stops
         st.info(f"So far: {lead}")
         return
-    test = f"its test accuracy is {choice.test_accuracy:.1%} over {len(choice.runs)} seeds"
+    test = f"its test accuracy is {choice.test_accuracy:.1%}, as a mean of {verdict.seeds} seeds"
     st.success(f"{lead} {advice}: {test}.")

@@ -6,7 +6,7 @@ function atFrame(trace, { frame, ended }) {
   const { reveal, frames, at_end: atEnd } = trace.meta ?? {};
   const shown = { ...trace, meta: undefined };
   if (atEnd && !ended) shown.visible = false;
-  if (reveal) {
+  if (reveal && !ended) {
     for (const axis of ["x", "y"]) shown[axis] = trace[axis].slice(0, frame + 1);
     if (shown.x.length === 1) shown.mode = "markers+lines";
   }

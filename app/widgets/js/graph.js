@@ -109,11 +109,33 @@ function createGraph(parent, click) {
 
   function savePng() {
     const source = canvas.querySelector("canvas");
-    const copy = element("canvas", { width: source.width, height: source.height });
+    const [density, width] = [source.width / canvas.clientWidth, canvas.clientWidth];
+    const copy = element("canvas");
     const context = copy.getContext("2d");
+    const em = 13 * look.scale;
+    const font = (context.font = `${em}px ${look.font}`);
+    let [x, y] = [em, canvas.clientHeight + em];
+    const entries = data.legend.map((swatch) => {
+      const room = context.measureText(swatch.meaning).width + 2.2 * em;
+      if (x > em && x + room > width) [x, y] = [em, y + 1.5 * em];
+      x += room;
+      return [swatch, x - room, y];
+    });
+    copy.width = source.width;
+    copy.height = entries.length ? (y + em) * density : source.height;
     context.fillStyle = look.paper;
     context.fillRect(0, 0, copy.width, copy.height);
     context.drawImage(source, 0, 0);
+    context.scale(density, density);
+    Object.assign(context, { font, textBaseline: "middle" });
+    for (const [swatch, left, middle] of entries) {
+      context.fillStyle = colour(swatch);
+      context.beginPath();
+      context.arc(left + 0.4 * em, middle, 0.4 * em, 0, 2 * Math.PI);
+      context.fill();
+      context.fillStyle = look.ink;
+      context.fillText(swatch.meaning, left + 1.2 * em, middle);
+    }
     element("a", { href: copy.toDataURL(), download: `${data.name}.png` }).click();
   }
 

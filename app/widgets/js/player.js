@@ -22,10 +22,12 @@ function createPlayer(parent) {
   let data, state, timer;
   const last = () => data.captions.length - 1;
 
+  // Played to its end, it rests on the frame that `data.rest` names, if there is one.
   function moveTo(position, playing) {
     state.position = Math.max(0, Math.min(position, last()));
-    const frame = Math.floor(state.position);
-    const ended = data.complete && frame >= last();
+    const ended = data.complete && Math.floor(state.position) >= last();
+    state.resting = ended && playing;
+    const frame = state.resting ? (data.rest ?? last()) : Math.floor(state.position);
     const moved = frame !== state.frame || ended !== state.ended;
     Object.assign(state, { frame, ended, playing: playing && !ended });
     if (moved) state.followers.forEach((follow) => follow());
@@ -75,7 +77,8 @@ function createPlayer(parent) {
     label(step, "step", `Next ${data.unit}`);
     const same = state.subject === data.subject;
     state.subject = data.subject;
-    moveTo(same ? state.position : data.start, same ? state.playing : data.autoplay);
+    state.pause = () => state.playing && moveTo(state.position, false);
+    moveTo(same ? state.position : data.start, same ? state.playing || state.resting : data.autoplay);
   }
 
   function destroy() {
