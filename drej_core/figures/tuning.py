@@ -129,7 +129,7 @@ def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:
 
 def _outline(column: int, row: int) -> dict[str, object]:
     corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
-    return {"type": "rect", "line": {"color": colours.RED, "width": 4}} | corners
+    return {"type": "rect", "line": {"color": colours.RED, "width": 4}, **corners}
 
 
 def _colour_scale(ascending: Sequence[float]) -> Trace:
