@@ -1,4 +1,4 @@
-"""Every call into torch that is not public, with what it gains. docs/speed.md has the timings."""
+"""Every call into torch that is not public, with what it gains."""
 
 import torch
 from torch import Tensor
