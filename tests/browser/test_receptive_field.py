@@ -109,11 +109,6 @@ def test_equal_reach_has_equal_fields_and_different_weights(tab):
     open_section(tab, "reach", "dataset=chain&node=3")
     expect(tab.page.get_by_text("a field of 4 nodes")).to_have_count(3)
     tab.text(f"keeps {(2 / 3) ** 6:.0%}, {(2 / 3) ** 3:.0%}, {(2 / 3) ** 2:.0%} for itself")
-    tab.text("leads on validation")
+    tab.text("tie on validation")  # a chain this short cannot tell them apart
     tab.page.get_by_role("slider", name="Gate").press("End")
     tab.text("keeps 2%, 12%, 25% for itself")
-
-
-def test_equal_reach_names_no_leader_in_a_tie(tab):
-    tab.open("receptive-field?section=reach&dataset=chain")
-    tab.text("tie on validation")
