@@ -1,6 +1,7 @@
 """A lecturer's mistakes in a scene file are named with their file, line and key."""
 
 import pytest
+from driving import ROOT
 
 from drej_core import InputError
 from drej_core.lesson.scenes import load_lesson, load_scenes
@@ -90,3 +91,11 @@ def test_another_encoding_or_a_second_use_of_a_name_leaves_out_that_file_alone(f
         (folder / name).write_text(SCENE, encoding=encoding)
     scenes, (twice, unreadable) = load_lesson()
     assert len(scenes) == 1 and twice.startswith("2-a.md") and "UTF-8" in unreadable
+
+
+def test_the_released_scene_files_open_whole(monkeypatch):
+    monkeypatch.setenv("DREJ_LESSON", str(ROOT / "tests/stored/lesson"))
+    scenes = load_scenes()
+    assert [len(scene.views) for scene in scenes] == [1, 1, 2, 2, 3, 1, 2, 1]
+    assert sum(len(view.configs) for scene in scenes for view in scene.views) == 111
+    assert all(scene.introduction.strip() and scene.conclusion.strip() for scene in scenes)
