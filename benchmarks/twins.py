@@ -34,7 +34,7 @@ class Twin(nn.Module):
         super().__init__()
         self.config, self.setup, self.n = config, setup, graph.num_nodes
         self.recipe = RECIPES[config.recipe]
-        self.x = _features(graph, self.recipe.standardises_features, dense or setup == "examples")
+        self.x = _features(graph, config.scaling, dense or setup == "examples")
         name, width, depth = config.model, config.hidden, config.layers
         cached = setup != "examples"
         inputs = [self.x.shape[1]] + [width] * (depth - 1)
@@ -166,8 +166,8 @@ def _edge_index(matrix: sparse.csr_array) -> Tensor:
     return torch.tensor(np.stack([senders, receivers]), dtype=torch.int64)
 
 
-def _features(graph: Graph, standardise: bool, dense: bool) -> Tensor:
-    features = input_features(graph, standardise)
+def _features(graph: Graph, scaling: str, dense: bool) -> Tensor:
+    features = input_features(graph, scaling)
     if isinstance(features, Tensor):
         return features
     pattern = features.pattern
@@ -182,7 +182,9 @@ class TwinTrainer:
         torch.manual_seed(config.seed)
         self.model = Twin(graph, config, setup, dense)
         self.labels = torch.tensor(graph.labels)
-        self.train, self.val, self.test = map(torch.tensor, split_nodes(graph, config.seed))
+        self.train, self.val, self.test = map(
+            torch.tensor, split_nodes(graph, config.seed, config.split)
+        )
         self.adam = torch.optim.Adam(
             self.model.parameters(), config.learning_rate, fused=setup != "examples"
         )

@@ -15,7 +15,7 @@ _YES, _NO = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 class Setting:
     label: str
     help: str
-    kind: type  # int, float, bool, str (one of `choices`) or tuple (a set of ints)
+    kind: type  # int, float, bool, str (one of `choices`) or tuple (a set of ints, or several)
     default: Any
     low: float = 0
     high: float = math.inf
@@ -38,7 +38,8 @@ class Setting:
         if self.kind is str:
             return "one of " + ", ".join(self.choices)
         what = {int: "a whole number", float: "a number", tuple: "a list of whole numbers"}
-        return f"{what[self.kind]} from {self.low:,} to {self.high:,}"
+        schedule = ", or a schedule of such lists like 1,2/4" if self.kind is tuple else ""
+        return f"{what[self.kind]} from {self.low:,} to {self.high:,}{schedule}"
 
     def _convert(self, value: Any) -> Any:
         if self.kind is bool:
@@ -49,6 +50,17 @@ class Setting:
             return choice
         if self.kind is not tuple:
             return self._number(value, self.kind)
+        steps: list[Any]
+        if isinstance(value, str):
+            steps = value.split("/")
+        else:
+            steps = list(value) if isinstance(value, Iterable) else [value]
+            if not any(isinstance(it, Iterable) and not isinstance(it, str) for it in steps):
+                steps = [steps]
+        schedule = _shortest_cycle(tuple(map(self._set, steps)))
+        return schedule if len(schedule) > 1 else schedule[0]
+
+    def _set(self, value: Any) -> tuple[int, ...]:
         if isinstance(value, str):
             value = value.strip("{}[]() ").replace(",", " ").split()
         items = value if isinstance(value, Iterable) else [value]
@@ -72,7 +84,18 @@ def setting(default: Any, label: str, help: str, kind: type | None = None, **bou
 
 def as_text(value: Any) -> str:
     """A setting's value as the command line and the URL spell it."""
-    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+    if not isinstance(value, tuple):
+        return str(value).lower()
+    return ("/" if is_schedule(value) else ",").join(map(as_text, value))
+
+
+def is_schedule(value: tuple) -> bool:
+    return any(isinstance(it, tuple) for it in value)
+
+
+def _shortest_cycle(steps: tuple) -> tuple:
+    cycles = (steps[:length] for length in range(1, len(steps) + 1))
+    return next(it for it in cycles if it * (len(steps) // len(it)) == steps)
 
 
 def option_name(name: str) -> str:

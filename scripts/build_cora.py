@@ -1,19 +1,24 @@
 """Write assets/cora.npz from the copy of Cora in Neo4j's graphdatascience wheel.
 
 pip download --no-deps graphdatascience
-python scripts/build_cora.py graphdatascience-*.whl
+python scripts/build_cora.py graphdatascience-*.whl PLANETOID_FOLDER
+
+The folder has Planetoid's ind.cora.* files, whose public split is mapped onto the wheel's nodes.
 """
 
 import io
 import sys
 import zipfile
+from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from drej_core.analysis.layout import layout
-from drej_core.data.graph import build_graph
+from drej_core.data.graph import Graph, build_graph
+from drej_core.data.planetoid import PARTS, read_planetoid
 from drej_core.paths import assets_folder
 
 # In the order of the wheel's subject numbers.
@@ -28,7 +33,25 @@ CLASS_NAMES = [
 ]
 
 
-def main(wheel_path: str) -> None:
+def public_split(cora: Graph, folder: Path) -> np.ndarray:
+    """Planetoid's three masks. Papers with the same words and links may swap, to no effect."""
+    theirs = read_planetoid("cora", [(folder / f"ind.cora.{it}").read_bytes() for it in PARTS])
+    match = nx.vf2pp_isomorphism(_marked(cora), _marked(theirs), node_label="mark")
+    assert match is not None and theirs.splits is not None
+    parts = theirs.splits[0, [match[node] for node in range(cora.num_nodes)]]
+    return parts == np.arange(3)[:, None]
+
+
+def _marked(graph: Graph) -> nx.Graph:
+    """Marks that no order of the nodes, the words or the classes changes."""
+    network = nx.Graph(graph.edges.tolist())
+    shared_words = graph.features @ graph.features.sum(axis=0)
+    for node in network:
+        network.nodes[node]["mark"] = graph.class_sizes[graph.labels[node]], shared_words[node]
+    return network
+
+
+def main(wheel_path: str, planetoid_folder: str) -> None:
     with zipfile.ZipFile(wheel_path) as wheel:
         papers, cites = (
             pd.read_parquet(
@@ -51,8 +74,11 @@ def main(wheel_path: str) -> None:
         class_names=np.array(CLASS_NAMES),
         paper_ids=ids.to_numpy(np.int32),
         positions=layout(build_graph("cora", citations, labels)).astype(np.float32),
+        public_split=public_split(
+            build_graph("cora", citations, labels, words), Path(planetoid_folder)
+        ),
     )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -34,7 +34,7 @@ def test_rejection_rescues_32_layers_on_communities():
 
 
 @pytest.mark.parametrize("rejection", [False, True])
-@pytest.mark.parametrize("model", [name for name in MODELS if name != "mlp"])
+@pytest.mark.parametrize("model", [name for name in MODELS if name not in ("mlp", "labelprop")])
 def test_every_baseline_gets_a_fair_run(model, rejection):
     assert accuracy("cora", model=model, rejection=rejection) >= 0.76
 

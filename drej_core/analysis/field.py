@@ -24,16 +24,20 @@ def field_by_layer(graph: Graph, node: int, config: Config) -> np.ndarray:
 
     A layer keeps a node's own state, so what has reached it once stays in its field.
     """
-    rings = _rings(graph, config)
     first = np.full(graph.num_nodes, NEVER)
     first[node] = 0
-    for layer in range(1, config.layers + 1):
-        newest = np.flatnonzero(first == layer - 1)
-        if len(newest) == 0:
-            break
-        for members in rings:
-            heard = members[newest].indices
-            first[heard[first[heard] == NEVER]] = layer
+    cycle = _cycle(graph, config)
+    for depth in range(1, config.layers + 1):
+        # A state hears through its last layer first, so a deeper field is an earlier one, `base`,
+        # widened by one whole turn of the schedule. Only its newest nodes can add anything.
+        base = max(depth - len(cycle), 0)
+        heard = np.flatnonzero((first <= base) & (first > max(base - len(cycle), NEVER)))
+        for rings in reversed(cycle[:depth]):
+            marks = np.zeros(graph.num_nodes, bool)
+            for nodes in (heard, *(members[heard].indices for members in rings)):
+                marks[nodes] = True
+            heard = np.flatnonzero(marks)
+        first[heard[first[heard] == NEVER]] = depth
     return first
 
 
@@ -44,7 +48,9 @@ def beyond_field(config: Config) -> str | None:
     return config.entry.beyond_field
 
 
-def _rings(graph: Graph, config: Config) -> list[sparse.csr_array]:
+def _cycle(graph: Graph, config: Config) -> list[list[sparse.csr_array]]:
+    """The rings of each layer in one turn of the schedule."""
     if not config.entry.passes_messages:
-        return []
-    return [ring(graph, rate, config.max_ring_size) for rate in config.dilations]
+        return [[]]
+    sets = config.cycle if config.reads("dilations") else [config.entry.hops]
+    return [[ring(graph, rate, config.max_ring_size) for rate in rates] for rates in sets]

@@ -13,18 +13,19 @@ def path_weights(
 ) -> np.ndarray:
     """The coefficient of xᵈ in the product over the layers of the mean over γ of 1 + gate·x^γ.
 
-    `gates` is layers × dilations. With `holds_scale`, each term is divided by 1 + gate, as under
-    the stable recipe, and the weights sum to 1.
+    `gates` is layers × dilations, NaN where a layer lacks that γ. With `holds_scale`, each term
+    is divided by 1 + gate, as under the stable recipe, and the weights sum to 1.
     """
     table = np.asarray(gates, np.float64)
     if table.ndim != 2 or table.shape[1] != len(dilations):
         raise InputError(f"Gates need one column for each γ, not shape {table.shape}.")
-    if not ((table >= 0) & (table <= 1)).all():
+    if (table < 0).any() or (table > 1).any() or np.isnan(table).all(axis=1).any():
         raise InputError("Every gate must lie between 0 and 1.")
     weights = np.ones(1)
-    for row in table:
+    for columns in table:
+        row, rates = columns[~np.isnan(columns)], np.array(dilations)[~np.isnan(columns)]
         own = (1 / (1 + row) if holds_scale else np.ones_like(row)) / len(row)
-        layer = np.bincount(dilations, own * row)
+        layer = np.bincount(rates, own * row)
         layer[0] += own.sum()
         weights = np.convolve(weights, layer)
     return weights
@@ -32,4 +33,4 @@ def path_weights(
 
 def gate_sum(gates: np.ndarray) -> float:
     """The sum over the layers of the mean over γ: in Eq. 8, the weight of the paths of one step."""
-    return float(gates.mean(axis=1).sum())
+    return float(np.nanmean(gates, axis=1).sum())

@@ -13,6 +13,7 @@ from drej_core.nn.network import recording
 from drej_core.training.loss import linearised_loss
 from drej_core.training.restore import trained_network
 from drej_core.training.run import Run
+from drej_core.training.task import training_weights
 
 MOST_PROJECTED_NODES = 1_500
 
@@ -22,7 +23,7 @@ def probe(graph: Graph, run: Run) -> Profile:
     states, gradient = _states_and_gradient_norms(graph, run)
     symmetric = run.config.entry.uses_normalised_adjacency
     # Not a plain seed such as 0, whose shuffle some data sets used to hand out their labels.
-    rng = np.random.default_rng(int(graph.fingerprint, 16))
+    rng = np.random.default_rng(int(graph.data_fingerprint, 16))
     shown = np.sort(rng.permutation(graph.num_nodes)[:MOST_PROJECTED_NODES])
 
     def each(measure: Callable[[np.ndarray], float | None]) -> np.ndarray:
@@ -61,6 +62,7 @@ def _states_and_gradient_norms(graph: Graph, run: Run) -> tuple[list[np.ndarray]
     nodes = run.split.train
     with trained_network(graph, run) as network, recording(network.model.layers) as states:
         logits = network(torch.tensor(nodes)).logits
-        loss = linearised_loss(logits.T.contiguous(), torch.tensor(graph.labels[nodes]))
+        weights = torch.tensor(training_weights(graph, run.metric, nodes)[nodes])
+        loss = linearised_loss(logits.T.contiguous(), torch.tensor(graph.labels[nodes]), weights)
         norms = [float(it.double().norm()) for it in torch.autograd.grad(loss, states)]
     return [h.detach().numpy() for h in states], np.array(norms)

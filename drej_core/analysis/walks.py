@@ -1,12 +1,12 @@
 """Where a node's state comes from when nothing is learned: the random walk of §4."""
 
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
-from drej_core.analysis.mixing import far_along, mixing_matrix, repeated
+from drej_core.analysis.mixing import far_along, mixing_matrix
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.nn.config import ModelConfig
@@ -61,8 +61,16 @@ def shared_weight(first: np.ndarray, second: np.ndarray) -> float:
 def _walk(
     graph: Graph, starts: np.ndarray, config: ModelConfig, gate: float
 ) -> Iterator[np.ndarray]:
-    step = mixing_matrix(graph, gate, config.dilations, config.max_ring_size).T
-    return islice(repeated(step, starts), config.layers + 1)
+    """After 0 to K layers. A state hears through its last layer first."""
+    steps = [mixing_matrix(graph, gate, rates, config.max_ring_size).T for rates in config.cycle]
+    latest = deque([starts], maxlen=len(steps))  # the oldest is one turn of the schedule back
+    yield starts
+    for depth in range(1, config.layers + 1):
+        weights = latest[0]
+        for step in reversed(steps[:depth]):
+            weights = step @ weights
+        latest.append(weights)
+        yield weights
 
 
 def _at(graph: Graph, node: int) -> np.ndarray:

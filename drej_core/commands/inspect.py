@@ -7,11 +7,11 @@ from drej_core import limits
 from drej_core.commands import common
 from drej_core.data.graph import Graph
 from drej_core.structure.rings import estimate_ring, ring
-from drej_core.training.config import SETTINGS
+from drej_core.training.config import Config
 
 
 def run(options: Namespace) -> None:
-    distances = SETTINGS["dilations"].check("dilations", options.dilations)
+    distances = Config(dilations=options.dilations, layers=limits.MAX_LAYERS).rates
     graph = common.chosen_graph(options)
     rings = {str(distance): _ring_counts(graph, distance) for distance in distances}
     classes = dict(zip(graph.class_names, graph.class_sizes.tolist(), strict=True))

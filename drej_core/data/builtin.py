@@ -21,6 +21,7 @@ def cora() -> Graph:
             class_names=file["class_names"],
             node_ids=file["paper_ids"],
             positions=file["positions"],
+            masks=file["public_split"],
         )
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from drej_core import limits
+from drej_core.data.masks import splits_from_masks
 from drej_core.errors import InputError
 
 UNLABELLED = -1
@@ -30,6 +31,8 @@ class Graph:
     notes: tuple[str, ...] = ()  # whatever was merged, dropped, filled in or ignored
     directed: bool = False
     positions: np.ndarray | None = None  # n × 2, where the graph comes with its own layout
+    splits: np.ndarray | None = None  # its own, as `splits_from_masks` gives them
+    prefers_random_split: bool = False  # as the named data sets do, to follow the paper
 
     @property
     def num_nodes(self) -> int:
@@ -88,6 +91,15 @@ class Graph:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all that training reads. Names play no part."""
+        if self.splits is None:
+            return self.data_fingerprint
+        digest = hashlib.sha256(repr((self.data_fingerprint, self.prefers_random_split)).encode())
+        digest.update(self.splits.tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def data_fingerprint(self) -> str:
+        """Of the edges, features and labels alone. A saved run, which has its split, holds this."""
         x = self.features
         values = [x] if isinstance(x, np.ndarray) else [x.indptr, x.indices, x.data]
         digest = hashlib.sha256(repr((x.shape, self.num_classes)).encode())
@@ -119,10 +131,12 @@ def build_graph(
     notes: Sequence[str] = (),
     directed: bool = False,
     positions: np.ndarray | None = None,
+    masks: Sequence[ArrayLike] | None = None,
 ) -> Graph:
     """Check the parts and bring them to one form, so that equal graphs train alike.
 
     `edges` is m × 2 node numbers; `labels` has a class number or UNLABELLED for each node.
+    `masks` marks the training, validation and test nodes of its own splits.
     """
     classes = np.asarray(labels, dtype=np.int64)
     pairs = np.asarray(edges, dtype=np.int64).reshape(-1, 2)
@@ -146,7 +160,11 @@ def build_graph(
         found.append("There are no node features, so models train on the structure alone.")
     ids = tuple(map(str, range(n) if node_ids is None else node_ids))
     names = tuple(map(str, class_names))
-    return Graph(name, adjacency, x, classes, names, ids, tuple(found), directed, positions)
+    splits = None
+    if masks is not None:
+        splits, split_notes = splits_from_masks(masks, classes != UNLABELLED, ids)
+        found += split_notes
+    return Graph(name, adjacency, x, classes, names, ids, tuple(found), directed, positions, splits)
 
 
 def _adjacency(pairs: np.ndarray, n: int, directed: bool) -> tuple[sparse.csr_array, list[str]]:

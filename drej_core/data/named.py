@@ -1,5 +1,7 @@
 """The data sets that go by a name."""
 
+from dataclasses import replace
+
 from drej_core.data.builtin import BUILT_IN
 from drej_core.data.downloads import Progress
 from drej_core.data.graph import Graph
@@ -17,6 +19,7 @@ DATASETS = {
     "texas": "183 university web pages in 5 classes; linked pages mostly differ in class.",
     "wisconsin": "251 university web pages in 5 classes; linked pages mostly differ in class.",
     "chameleon": "890 Wikipedia pages in 5 classes of traffic, with duplicate pages removed.",
+    "squirrel": "2,223 Wikipedia pages in 5 classes of traffic, with duplicate pages removed.",
     "minesweeper": "A 100 × 100 grid in which a fifth of the cells are mines.",
 }
 
@@ -29,5 +32,5 @@ def load_named(name: str, progress: Progress | None = None) -> Graph:
         raise InputError(f"There is no data set “{name}”. Choose from {', '.join(DATASETS)}.")
     if name not in _loaded:
         graph = BUILT_IN[name]() if name in BUILT_IN else load_public(name, progress)
-        _loaded.setdefault(name, graph)
+        _loaded.setdefault(name, replace(graph, prefers_random_split=True))
     return _loaded[name]

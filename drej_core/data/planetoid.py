@@ -13,6 +13,7 @@ from drej_core.data.graph import UNLABELLED, Graph, build_graph, counted
 from drej_core.errors import InputError
 
 PARTS = ("allx", "ally", "tx", "ty", "graph", "test.index")
+_TRAINING_NODES_A_CLASS, _VALIDATION_NODES = 20, 500  # the public split
 
 _ALLOWED = {
     ("__builtin__", "list"): list,
@@ -51,4 +52,13 @@ def read_planetoid(
     edges = sorted({(min(u, v), max(u, v)) for u, others in neighbours.items() for v in others})
     bare = n - len(node_of_row)
     notes = [f"No features on {counted(bare, 'node')}: filled in with zeros."] if bare else []
-    return build_graph(name, edges, labels, features, class_names=class_names, notes=notes)
+    train_end = _TRAINING_NODES_A_CLASS * ally.shape[1]
+    public = (
+        range(train_end),
+        range(train_end, train_end + _VALIDATION_NODES),
+        node_of_row[len(ally) :],
+    )
+    masks = [np.isin(np.arange(n), nodes) for nodes in public]
+    return build_graph(
+        name, edges, labels, features, class_names=class_names, notes=notes, masks=masks
+    )

@@ -28,6 +28,7 @@ _BLOB_IDS = {
     "ind.pubmed.test.index": "41f6befcb7750cc4858cb852f2b349a9598cb2f4",
     "chameleon_filtered.npz": "90a5725f5f5b4f4a9a02ded8595f86e2969b82ee",
     "minesweeper.npz": "cc2387032c65b92a5c520c473db1527cbb329d32",
+    "squirrel_filtered.npz": "a59f6d2e0dc1f11b8e503c426e86f53124c21eb1",
     "texas.npz": "6d6e861782bb4458ee95077b0ca62d265097cf08",
     "wisconsin.npz": "c8f7f138e58a91b4042904b79363ec83008b2f57",
 }
@@ -35,6 +36,7 @@ _NPZ_FILES = {
     "texas": "texas.npz",
     "wisconsin": "wisconsin.npz",
     "chameleon": "chameleon_filtered.npz",
+    "squirrel": "squirrel_filtered.npz",
     "minesweeper": "minesweeper.npz",
 }
 _CLASS_NAMES = {"citeseer": ("AI", "ML", "IR", "DB", "Agents", "HCI")}
@@ -53,4 +55,6 @@ def load_public(name: str, progress: Progress | None = None) -> Graph:
     if name not in _NPZ_FILES:
         return read_planetoid(name, contents, _CLASS_NAMES.get(name))
     arrays = np.load(io.BytesIO(contents[0]))
-    return build_graph(name, arrays["edges"], arrays["node_labels"], arrays["node_features"])
+    masks = [arrays[f"{part}_masks"] for part in ("train", "val", "test")]
+    parts = (arrays[key] for key in ("edges", "node_labels", "node_features"))
+    return build_graph(name, *parts, masks=masks)

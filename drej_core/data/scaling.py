@@ -1,10 +1,15 @@
-"""The features as the stable recipe reads them."""
+"""The ways to scale the features before a model reads them."""
 
 import numpy as np
 from scipy import sparse
 
 ROW_NORM = 4.0
 COMMON_SHARE = 0.1
+
+
+def row_normalised(x: sparse.csr_array | np.ndarray) -> sparse.csr_array | np.ndarray:
+    """Each row's absolute values sum to 1, or are all 0."""
+    return sparse.diags_array(1 / _nonzero(abs(x).sum(axis=1))) @ x
 
 
 def standardised(

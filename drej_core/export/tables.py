@@ -59,7 +59,7 @@ def embeddings_table(graph: Graph, run: Run) -> pd.DataFrame:
 def history_table(run: RunSummary) -> pd.DataFrame:
     scores = ("train_loss", "train_accuracy", "val_loss", "val_accuracy")
     gates = [
-        f"gate_layer{k + 1}_rate{r}" for k in range(run.config.layers) for r in run.config.dilations
+        f"gate_layer{k + 1}_rate{r}" for k in range(run.config.layers) for r in run.config.rates
     ]
     rows = [
         (it.number, *(getattr(it, name) for name in scores), *it.gates.flat) for it in run.history

@@ -74,19 +74,19 @@ def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
     main, *others = _as_shown(runs)
     config = main.config
     layers = np.arange(1, config.layers + 1)
-    start = np.full((1, config.layers, len(config.dilations)), config.gate_start)
+    start = np.full((1, config.layers, len(config.rates)), config.gate_start)
     gates = np.array([epoch.gates for epoch in main.history], float) if main.history else start
     final = main.summary.gates if main.summary else gates[-1]
     draw = bars if config.layers <= _MOST_BARS else line
     traces = [
         draw(f"γ = {rate}", layers, final[:, column], colours.ring_colour(rate))
         | {"meta": {"frames": {"y": gates[:, :, column].round(3)}}}
-        for column, rate in enumerate(config.dilations)
+        for column, rate in enumerate(config.rates)
     ]
     deepest = config.layers
     for run in others:
         if run.summary is not None and run.config.rejection:
-            depths = np.repeat(np.arange(1, run.config.layers + 1), len(run.config.dilations))
+            depths = np.repeat(np.arange(1, run.config.layers + 1), len(run.config.rates))
             values = run.summary.gates.ravel()
             traces.append(dots(as_typed(run.name), depths, values, run.colour, 7, symbol="diamond"))
             deepest = max(deepest, run.config.layers)

@@ -105,8 +105,8 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None 
 def accuracy_for_cost(sweep: Sweep) -> Figure:
     """A dot for each cell, with the same customdata as in the map."""
     traces: list[Trace] = []
-    for farthest in sorted({max(cell.config.dilations) for cell in sweep.cells}):
-        cells = {k: it for k, it in enumerate(sweep.cells) if max(it.config.dilations) == farthest}
+    for farthest in sorted({max(cell.config.rates) for cell in sweep.cells}):
+        cells = {k: it for k, it in enumerate(sweep.cells) if max(it.config.rates) == farthest}
         x = [cell.train_seconds for cell in cells.values()]
         y = [cell.val_accuracy for cell in cells.values()]
         about = {"text": [*map(cell_name, cells.values())], "customdata": list(cells)}

@@ -1,12 +1,13 @@
 """The settings that shape a network. `training.config.Config` adds those of its training."""
 
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any
 
 from drej_core import limits
 from drej_core.nn.catalogue import MODELS, Entry
 from drej_core.nn.recipes import RECIPES
-from drej_core.settings import setting
+from drej_core.settings import is_schedule, setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,10 +16,11 @@ class ModelConfig:
     layers: int = setting(
         3, "Depth", "The number of message-passing layers.", low=1, high=limits.MAX_LAYERS
     )
-    dilations: tuple[int, ...] = setting(
+    dilations: tuple[Any, ...] = setting(
         (1, 2),
         "γ set",
-        "Dilation rates: a layer hears the nodes at exactly these distances.",
+        "Dilation rates: a layer hears the nodes at exactly these distances. A schedule such as "
+        "1/2/4 or 1,2/4 has one set for each layer, and repeats to fill the depth.",
         low=1,
         high=limits.MAX_DILATION,
     )
@@ -44,6 +46,39 @@ class ModelConfig:
         float,
         high=1,
     )
+    norm: str = setting(
+        "none",
+        "Norm",
+        "Normalise the states that each layer and the classifier read: node by node (layer), or "
+        "feature by feature (batch).",
+        choices=("none", "layer", "batch"),
+    )
+    residual: bool = setting(
+        False,
+        "Residual",
+        "Add each layer's input to its output, after a linear map of the features.",
+    )
+    drop_edge: float = setting(
+        0.0,
+        "Drop edges",
+        "The share of edges, and of each ring, left out of a training step.",
+        high=0.95,
+    )
+    feature_scaling: str | None = setting(
+        None,
+        "Feature scaling",
+        "raw: as they come. rows: each node's sum to 1. standard: freed of units and centred. "
+        "By default, as the recipe says.",
+        str,
+        choices=("raw", "rows", "standard"),
+    )
+    kernel_weights: str = setting(
+        "shared",
+        "Kernel weights",
+        "shared: one W for the node and its rings (Eq. 5). own: a W for each, so that a ring can "
+        "be subtracted.",
+        choices=("shared", "own"),
+    )
     aggregate: str = setting(
         "mean", "Aggregate", "How a ring becomes one message.", choices=("mean", "sum", "max")
     )
@@ -60,6 +95,17 @@ class ModelConfig:
         int,
         low=1,
         high=limits.MAX_NODES,
+    )
+    teleport: float = setting(
+        0.1, "Teleport", "The share of the first states that each step mixes back in.", high=1
+    )
+    gcnii_lambda: float = setting(
+        0.5, "GCNII's λ", "Layer k gives its weights the share ln(λ/k + 1).", high=10
+    )
+    classifier: bool = setting(
+        True,
+        "Classifier",
+        "A linear map after GCN's last layer. Without it, that layer gives the logits.",
     )
     heads: int = setting(1, "Heads", "GAT's attention heads; they share the width.", low=1, high=64)
     readout: str = setting(
@@ -82,6 +128,26 @@ class ModelConfig:
     def entry(self) -> Entry:
         """What the catalogue says of the model."""
         return MODELS[checked("model", self.model)]
+
+    @property
+    def cycle(self) -> tuple[tuple[int, ...], ...]:
+        """The γ sets of one turn of the schedule, as far as the depth goes."""
+        return (self.dilations if is_schedule(self.dilations) else (self.dilations,))[: self.layers]
+
+    @property
+    def schedule(self) -> tuple[tuple[int, ...], ...]:
+        """Each layer's γ set."""
+        return tuple(islice(cycle(self.cycle), self.layers))
+
+    @property
+    def rates(self) -> tuple[int, ...]:
+        """Every γ that some layer has, ascending: the columns of a run's gates."""
+        return tuple(sorted(set().union(*self.cycle)))
+
+    @property
+    def scaling(self) -> str:
+        usual = "standard" if RECIPES[self.recipe].standardises_features else "raw"
+        return self.feature_scaling or usual
 
     @property
     def learns_gates(self) -> bool:

@@ -16,6 +16,7 @@ from drej_core.nn.config import checked
 from drej_core.nn.gates import Gates
 from drej_core.nn.models.graphdrej import GraphDRejLayer, pool_kernels
 from drej_core.ops.operators import GraphOperators
+from drej_core.settings import is_schedule
 
 _GATE_START = 0.5
 
@@ -53,6 +54,8 @@ class GraphDRejConv(nn.Module):
         super().__init__()
         self.in_channels, self.out_channels = in_channels, out_channels
         self.dilations = checked("dilations", dilations)
+        if is_schedule(self.dilations):
+            raise InputError("One layer has one set of dilations. Make a layer for each set.")
         self.max_ring_size = checked("max_ring_size", max_ring_size)
         weight = nn.UninitializedParameter()
         start = _GATE_START if rejection else None

@@ -29,11 +29,15 @@ class Plugin:
 class Entry:
     label: str
     module: str  # in drej_core.nn.models; its `build` makes the network
-    shown_code: str  # "module.Class.method": the lines that stand beside the formula
+    # "file.Class.method", from drej_core/nn: the lines that stand beside the formula
+    shown_code: str | Callable[[ModelConfig], str]
     formula: Callable[[ModelConfig], str]  # LaTeX for layer k
     sentence: str
     reference: str
     options: tuple[str, ...] = ()  # the settings that only some models read
+    ignores: tuple[str, ...] = ()  # those that most models read, but that do not fit this one
+    reads_labels: bool = False  # its input is the training labels, and it learns nothing
+    hops: tuple[int, ...] = (1,)  # the distances that a layer hears, if it has no γ set
     passes_messages: bool = True
     rejection_by_default: bool = False
     follows_recipe: bool = True  # False if its layers choose their own first weights
@@ -54,15 +58,17 @@ class Entry:
     def builder(self) -> str:
         return f"drej_core.nn.models.{self.module}:build"
 
-    @property
-    def code(self) -> str:
+    def code(self, config: ModelConfig) -> str:
         """The source of the model's defining method, read from its file."""
-        return _method_source(*self.shown_code.split("."))
+        return _method_source(*self.code_path(config).split("."))
+
+    def code_path(self, config: ModelConfig) -> str:
+        return self.shown_code if isinstance(self.shown_code, str) else self.shown_code(config)
 
 
 @cache
 def _method_source(module: str, *names: str) -> str:
-    text = (files("drej_core.nn.models") / f"{module}.py").read_text(encoding="utf-8")
+    text = (files("drej_core.nn") / f"{module}.py").read_text(encoding="utf-8")
     node: Any = ast.parse(text)
     for name in names:
         node = next(child for child in node.body if getattr(child, "name", None) == name)

@@ -22,6 +22,8 @@ class Factory:
         # With Adam, W = I + Δ/K is the same as starting W at I and stepping at 1/K of the rate.
         self.slowed: set[nn.Parameter] = set()
         self.identities: set[nn.Parameter] = set()
+        self.squares: set[nn.Parameter] = set()
+        self.undecayed: set[nn.Parameter] = set()
 
     @property
     def gate_logit(self) -> float:
@@ -29,8 +31,20 @@ class Factory:
         start = self.recipe.gate_start(self.config.layers)
         return float(np.log(start / (1 - start)))
 
+    def reads_features(self, depth: int) -> bool:
+        """With `residual`, the stack maps the features to the hidden width before any layer."""
+        return depth == 1 and not self.config.residual
+
     def width_into(self, depth: int) -> int:
-        return self.features if depth == 1 else self.width
+        return self.features if self.reads_features(depth) else self.width
+
+    def norm(self, width: int) -> nn.Module:
+        if self.config.norm == "none":
+            return nn.Identity()
+        kind = nn.LayerNorm if self.config.norm == "layer" else nn.BatchNorm1d
+        norm = kind(width, dtype=torch.float32)
+        self.undecayed.update(norm.parameters())
+        return norm
 
     def gates(self, count: int = 1) -> Gates:
         config = self.config
@@ -40,23 +54,27 @@ class Factory:
     def dropout(self) -> Dropout:
         return Dropout(self.config.dropout, self.rng)
 
-    def layer_dropout(self, reads_features: bool = False) -> Dropout:
+    def layer_dropout(self, depth: int | None = None) -> Dropout:
         """On a layer's input, if the recipe has it. The stack drops the features itself."""
-        drops = self.recipe.drops_every_layer and not reads_features
+        drops = self.recipe.drops_every_layer and not (depth and self.reads_features(depth))
         return Dropout(self.config.dropout if drops else 0.0, self.rng)
 
     def layer_weight(self, depth: int) -> nn.Parameter:
         """The W of the layer at `depth`: from the features at depth 1, and square after."""
-        return self.square() if depth > 1 else self.glorot(self.features, self.width)
+        return (
+            self.glorot(self.features, self.width) if self.reads_features(depth) else self.square()
+        )
 
     def layer_bias(self) -> nn.Parameter:
         return self.parameter(np.zeros(self.width), slow=True)
 
     def square(self) -> nn.Parameter:
-        if not self.recipe.identity_start:
-            return self.glorot(self.width, self.width)
-        weight = self.parameter(np.eye(self.width), slow=True)
-        self.identities.add(weight)
+        if self.recipe.identity_start:
+            weight = self.parameter(np.eye(self.width), slow=True)
+            self.identities.add(weight)
+        else:
+            weight = self.glorot(self.width, self.width)
+        self.squares.add(weight)
         return weight
 
     def linear(self, inputs: int, outputs: int) -> Linear:

@@ -13,18 +13,23 @@ _STATE = "h^{(k)} = "
 
 
 def graphdrej(config: ModelConfig, gate: str | None = None) -> str:
-    several = len(config.dilations) > 1
+    several, scheduled = len(config.rates) > 1, len(set(config.schedule)) > 1
     gate = gate or _gate(config, r"g^{(k)}_\gamma" if several else "g^{(k)}")
-    rate = r"\gamma" if several else str(config.dilations[0])
+    rate = r"\gamma" if several else str(config.rates[0])
     over = r"\textstyle\sum" if config.aggregate == "sum" else rf"\mathrm{{{config.aggregate}}}"
     ring = rf"{over}_{{d(u,v)={rate}}}\,"
-    if config.aggregate == "max":
+    if config.kernel_weights == "own":
+        kernel = _blend(config, "W_0 h", f"{ring}W_{{{rate}}} h_u", gate)
+    elif config.aggregate == "max":
         kernel = _blend(config, "Wh", f"{ring}Wh_u", gate)
     else:
         kernel = r"W\," + _blend(config, "h", f"{ring}h_u", gate)
-    rates = ",".join(map(str, config.dilations))
-    pool = rf"\underset{{\gamma \in \{{{rates}\}}}}{{\mathrm{{{config.pooling}}}}}\,"
-    return _STATE + (pool if several else "") + _relu(f"{kernel} + b")
+    rates = r"\Gamma_k" if scheduled else _set(config.rates)
+    pool = rf"\underset{{\gamma \in {rates}}}{{\mathrm{{{config.pooling}}}}}\,"
+    layer = _STATE + (pool if several else "") + _relu(f"{kernel} + b")
+    if not scheduled:
+        return layer
+    return layer + rf",\ \Gamma = {', '.join(map(_set, config.cycle))}, \dots"
 
 
 def graphdrej_gate(config: ModelConfig) -> str:
@@ -38,7 +43,8 @@ def mlp(config: ModelConfig) -> str:
 
 
 def gcn(config: ModelConfig) -> str:
-    return _STATE + _convolution(config)
+    last = "" if config.classifier else r",\ \text{and no ReLU in the last layer}"
+    return _STATE + _convolution(config) + last
 
 
 def sage(config: ModelConfig) -> str:
@@ -78,9 +84,7 @@ def highway(config: ModelConfig) -> str:
 
 
 def resgcn(config: ModelConfig) -> str:
-    holds_scale = RECIPES[config.recipe].holds_scale
-    total = r"\dfrac{h + sF}{1 + s},\ s = \min(1, 4/K)" if holds_scale else "h + F"
-    return _STATE + rf"{total},\ F = {_convolution(config)}"
+    return _STATE + rf"{_residual(config, 'C')},\ C = {_convolution(config)}"
 
 
 def densegcn(config: ModelConfig) -> str:
@@ -93,7 +97,38 @@ def appnp(config: ModelConfig) -> str:
 
 def gcnii(config: ModelConfig) -> str:
     mapped = rf"((1 - \beta) I + \beta W)({_page_rank(config, 'h')})"
-    return _STATE + _relu(mapped) + r",\ \beta = \ln(\tfrac{0.5}{k} + 1)"
+    return _STATE + _relu(mapped) + rf",\ \beta = \ln(\tfrac{{{config.gcnii_lambda:g}}}{{k}} + 1)"
+
+
+def labelprop(config: ModelConfig) -> str:
+    return f"y^{{(k)}} = {_page_rank(config, 'y')}" + r",\ y^{(0)} = \text{the training labels}"
+
+
+def sgc(config: ModelConfig) -> str:
+    step = _around(config, "z", r"\hat A z")
+    return rf"z^{{(k)}} = {step},\ z^{{(0)}} = Wx,\ \text{{output}} = z^{{(K)}} + b"
+
+
+def mixhop(config: ModelConfig) -> str:
+    layer = _STATE + _relu(r"[W_0 h,\ P(W_1 h),\ P(P(W_2 h))] + b")
+    return layer + r",\ P(z) = " + _around(config, "z", r"\hat A z")
+
+
+def gprgnn(config: ModelConfig) -> str:
+    step = _around(config, "z", r"\hat A z")
+    output = r"\text{output} = \textstyle\sum_{k=0}^{K} w_k z^{(k)}"
+    return rf"z^{{(k)}} = {step},\ z^{{(0)}} = \mathrm{{MLP}}(x),\ {output}"
+
+
+def with_switches(config: ModelConfig) -> str:
+    """The model's formula, and on a second line what `norm` and `residual` put around it."""
+    layer = config.entry.formula(config)
+    if config.norm == "none" and not config.residual:
+        return layer
+    new = "F(h)" if config.norm == "none" else rf"F(\mathrm{{{config.norm.title()}Norm}}(h))"
+    around = _residual(config, new) if config.residual else new
+    layer = layer.replace(_STATE, "F(h) = ", 1)
+    return rf"\begin{{gathered}}{layer} \\ {_STATE}{around}\end{{gathered}}"
 
 
 def plugin(config: ModelConfig) -> str:
@@ -101,9 +136,19 @@ def plugin(config: ModelConfig) -> str:
     return _STATE + _relu(mixed) + r",\ h^{(0)} = Wx + b"
 
 
+def _residual(config: ModelConfig, new: str) -> str:
+    if RECIPES[config.recipe].holds_scale:
+        return rf"\dfrac{{h + s\,{new}}}{{1 + s}},\ s = \min(1, 4/K)"
+    return f"h + {new}"
+
+
+def _set(rates: tuple[int, ...]) -> str:
+    return rf"\{{{','.join(map(str, rates))}\}}"
+
+
 def _page_rank(config: ModelConfig, state: str) -> str:
     mixed = _around(config, state, rf"\hat A {state}")
-    return rf"0.9\,{mixed} + 0.1\,{state}^{{(0)}}"
+    return rf"{1 - config.teleport:g}\,{mixed} + {config.teleport:g}\,{state}^{{(0)}}"
 
 
 def _convolution(config: ModelConfig) -> str:

@@ -14,10 +14,10 @@ from drej_core.data.graph import Graph
 from drej_core.nn.config import ModelConfig
 from drej_core.nn.factory import Factory
 from drej_core.nn.gates import Gates, NodeGate
-from drej_core.nn.recipes import RECIPES
 from drej_core.nn.stack import Output, Stack
 from drej_core.ops.features import Features, input_features
 from drej_core.ops.operators import GraphOperators
+from drej_core.ops.thinning import ThinnedOperators
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,10 @@ class Network:
     factory: Factory
 
     def __call__(self, nodes: Tensor | None = None) -> Output:
-        return self.model(self.features, self.graph, nodes)
+        graph, share = self.graph, self.factory.config.drop_edge
+        if share and self.model.training:
+            graph = ThinnedOperators(graph, share, self.factory.rng)
+        return self.model(self.features, graph, nodes)
 
     @cached_property
     def gates(self) -> list[Gates]:
@@ -72,17 +75,30 @@ def build_network(
     rng: np.random.Generator,
     device: str = "cpu",
     for_training: bool = False,
+    known_labels: np.ndarray | None = None,
 ) -> Network:
-    standardise = RECIPES[config.recipe].standardises_features
-    features = input_features(graph, standardise, device, for_training)
+    """`known_labels` weighs each node's label as an input, for a model that reads labels."""
+    operators = GraphOperators(graph, config.max_ring_size, device, for_training)
+    features: Features
+    if config.entry.reads_labels:
+        features = _label_input(graph, known_labels, operators)
+    else:
+        features = input_features(graph, config.scaling, device, for_training)
     factory = Factory(config, features.shape[1], graph.num_classes, rng)
     model = resolve_name(config.entry.builder)(factory).to(device)
-    operators = GraphOperators(graph, config.max_ring_size, device, for_training)
     network = Network(model, features, operators, factory)
     if any(map(nn.parameter.is_lazy, model.parameters())):
         with torch.no_grad():
             network()  # a plug-in's lazy weights take their shapes
     return network
+
+
+def _label_input(graph: Graph, weights: np.ndarray | None, operators: GraphOperators) -> Tensor:
+    x = np.zeros((graph.num_nodes, graph.num_classes), np.float32)
+    if weights is not None:
+        nodes = np.flatnonzero(weights)
+        x[operators.rows[nodes], graph.labels[nodes]] = weights[nodes]
+    return torch.tensor(x, device=operators.device)
 
 
 @contextmanager

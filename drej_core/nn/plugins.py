@@ -74,7 +74,7 @@ def register_layer(
     entry = Entry(
         label or name,
         "plugin",
-        "plugin.PluginLayer.forward",
+        "models/plugin.PluginLayer.forward",
         formulas.plugin,
         "A layer of your own, after a linear map of the features.",
         "a plug-in",

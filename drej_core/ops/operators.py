@@ -48,20 +48,18 @@ class GraphOperators:
         """
         key = rate, aggregate, fill_empty
         if key not in self._rings:
-            self._rings[key] = _ring(
-                self.source, *key, self.max_ring_size, self.device, self.for_training
-            )
+            self._rings[key] = self._build_ring(*key)
         return self._rings[key]
 
     @cached_property
     def normalised(self) -> SparseMatrix:
         """GCN's Â: the adjacency with loops, each entry divided by √(both ends' degrees)."""
-        return _looped(self.source, True, self.device, self.for_training)
+        return self._build_looped(symmetric=True)
 
     @cached_property
     def looped_mean(self) -> SparseMatrix:
         """The mean over a node and its neighbours."""
-        return _looped(self.source, False, self.device, self.for_training)
+        return self._build_looped(symmetric=False)
 
     @cached_property
     def near_less_far(self) -> SparseMatrix | None:
@@ -69,18 +67,31 @@ class GraphOperators:
         near, far = near_and_far_pairs(self.source)
         if not (near.nnz and far.nnz):
             return None
-        return SparseMatrix(_ordered(self.source, near - far, self.for_training), self.device)
+        return SparseMatrix(self._ordered(near - far), self.device)
 
     @cached_property
     def edge_index(self) -> Tensor:
         """Senders above receivers, as PyTorch Geometric takes them."""
-        adjacency = _ordered(self.source, self.source.adjacency, self.for_training)
-        receivers, senders = adjacency.nonzero()
+        receivers, senders = self.adjacency.nonzero()
         return torch.tensor(np.stack([senders, receivers]), dtype=torch.int64, device=self.device)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        return self._ordered(self.source.adjacency)
+
+    def _ordered(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        return in_training_order(self.source, matrix) if self.for_training else matrix
+
+    def _build_ring(self, rate: int, aggregate: str, fill_empty: bool) -> Aggregation:
+        settings = self.max_ring_size, self.device, self.for_training
+        return _remembered_ring(self.source, rate, aggregate, fill_empty, *settings)
+
+    def _build_looped(self, symmetric: bool) -> SparseMatrix:
+        return _remembered_looped(self.source, symmetric, self.device, self.for_training)
 
 
 @per_graph
-def _ring(
+def _remembered_ring(
     graph: Graph,
     rate: int,
     aggregate: str,
@@ -89,37 +100,53 @@ def _ring(
     device: str,
     for_training: bool,
 ) -> Aggregation:
-    members = ring(graph, rate, max_size).astype(np.float32)
+    members, hub_paths = ring(graph, rate, max_size), None
+    if for_training:
+        members = in_training_order(graph, members)
+        if aggregate != "max" and max_size is None and additions_per_pair(graph, rate) < 1:
+            hub_paths = [in_training_order(graph, ring(graph, it)) for it in (rate - 1, 1)]
+    return ring_aggregation(members, aggregate, fill_empty, device, hub_paths)
+
+
+@per_graph
+def _remembered_looped(
+    graph: Graph, symmetric: bool, device: str, for_training: bool
+) -> SparseMatrix:
+    adjacency = in_training_order(graph, graph.adjacency) if for_training else graph.adjacency
+    return looped_matrix(adjacency, symmetric, graph.directed, device)
+
+
+def ring_aggregation(
+    members: sparse.csr_array,
+    aggregate: str,
+    fill_empty: bool,
+    device: str,
+    hub_paths: list[sparse.csr_array] | None = None,
+) -> Aggregation:
+    """With `hub_paths`, the ring before this one and the adjacency, it sums through hubs."""
+    members = members.astype(np.float32)
     if fill_empty:
         members = members + sparse.diags_array(np.diff(members.indptr) == 0, dtype=np.float32)
-    members = _ordered(graph, members, for_training)
     if aggregate == "max":
         return Maximum(SparseMatrix(members, device))
 
     def scaled(sums: sparse.csr_array) -> SparseMatrix:
         return SparseMatrix(_averaging(sums, members) if aggregate == "mean" else sums, device)
 
-    if for_training and max_size is None and additions_per_pair(graph, rate) < 1:
-        nearer, adjacency = (in_training_order(graph, ring(graph, it)) for it in (rate - 1, 1))
-        hub_sums, takes = hub_factors(members, nearer, adjacency)
-        return SparseProduct(scaled(takes), SparseMatrix(hub_sums, device))
-    return scaled(members)
+    if hub_paths is None:
+        return scaled(members)
+    hub_sums, takes = hub_factors(members, *hub_paths)
+    return SparseProduct(scaled(takes), SparseMatrix(hub_sums, device))
 
 
-@per_graph
-def _looped(graph: Graph, symmetric: bool, device: str, for_training: bool) -> SparseMatrix:
-    looped = graph.adjacency + sparse.eye_array(graph.num_nodes, format="csr")
-    if symmetric:
-        scale = sparse.diags_array((graph.degrees + 1) ** -0.5)
-        matrix = (scale @ looped @ scale).sorted_indices()
-    else:
-        matrix = _averaging(looped, looped)
-    matrix = _ordered(graph, matrix, for_training)
-    return SparseMatrix(matrix, device, symmetric and not graph.directed)
-
-
-def _ordered(graph: Graph, matrix: sparse.csr_array, for_training: bool) -> sparse.csr_array:
-    return in_training_order(graph, matrix) if for_training else matrix
+def looped_matrix(
+    adjacency: sparse.csr_array, symmetric: bool, directed: bool, device: str
+) -> SparseMatrix:
+    looped = adjacency + sparse.eye_array(adjacency.shape[0], format="csr")
+    if not symmetric:
+        return SparseMatrix(_averaging(looped, looped), device)
+    scale = sparse.diags_array(np.diff(looped.indptr) ** -0.5)
+    return SparseMatrix((scale @ looped @ scale).sorted_indices(), device, not directed)
 
 
 def _averaging(sums: sparse.csr_array, members: sparse.csr_array) -> sparse.csr_array:

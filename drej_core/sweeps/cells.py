@@ -10,8 +10,9 @@ import numpy as np
 
 from drej_core import limits
 from drej_core.data.graph import Graph
+from drej_core.data.splits import split_nodes
 from drej_core.errors import InputError
-from drej_core.sweeps.statistics import Interval, gaps_to_best
+from drej_core.sweeps.statistics import Interval, gaps_to_best, with_shared_nodes
 from drej_core.training.budget import epoch_work
 from drej_core.training.config import SETTINGS, Config
 from drej_core.training.run import RunSummary
@@ -32,6 +33,14 @@ class Cell:
         """The finished runs up to the first missing seed, so that cells can be paired."""
         found = map(self.by_seed.get, itertools.count())
         return [run for run in itertools.takewhile(bool, found) if run]
+
+    @property
+    def val_score(self) -> float | None:
+        return self._mean("val_score")
+
+    @property
+    def test_score(self) -> float | None:
+        return self._mean("test_score")
 
     @property
     def val_accuracy(self) -> float | None:
@@ -65,7 +74,7 @@ def grid(base: Config | None = None, **axes: Sequence[Any]) -> list[Config]:
 
 @dataclass(frozen=True)
 class Verdict:
-    """On validation accuracy alone."""
+    """On the validation scores alone."""
 
     graph: Graph
     winner: Cell
@@ -105,11 +114,31 @@ def judge(
     graph: Graph, cells: Sequence[Cell], looks: int = 1, seeds: int | None = None
 ) -> Verdict | None:
     """From each cell's first `seeds` runs. None until some cell has a result."""
-    scores = {cell: [run.val_accuracy for run in cell.runs[:seeds]] for cell in cells}
+    scores = {cell: [run.val_score for run in cell.runs[:seeds]] for cell in cells}
     usable = [cell for cell in cells if scores[cell] and not cell.error]
     if not usable:
         return None
-    resolution = 1 / (0.4 * len(graph.labelled))  # one validation node
-    best, gaps = gaps_to_best([scores[cell] for cell in usable], resolution, looks)
-    judged = {cell: scores[cell] for cell in usable}
-    return Verdict(graph, usable[best], dict(zip(usable, gaps, strict=True)), judged)
+    config = usable[0].config
+    one_node = 1 / len(split_nodes(graph, config.seed, config.split).val)
+    best, by_seeds = gaps_to_best([scores[cell] for cell in usable], one_node, looks)
+    winner = usable[best]
+    gaps = {
+        cell: _allowing_for_nodes(gap, winner.runs, cell.runs[:seeds], len(usable) * looks)
+        for cell, gap in zip(usable, by_seeds, strict=True)
+    }
+    return Verdict(graph, winner, gaps, {cell: scores[cell] for cell in usable})
+
+
+def _allowing_for_nodes(
+    gap: Interval, best: list[RunSummary], runs: list[RunSummary], comparisons: int
+) -> Interval:
+    """Seeds with splits of their own already differ by their nodes. Those that share one do not."""
+    pulls, splits = [], []
+    for ahead, run in zip(best, runs, strict=False):
+        if run.given_split is not None and run.given_split == ahead.given_split:
+            assert ahead.val_pulls is not None and run.val_pulls is not None
+            pulls.append(ahead.val_pulls - run.val_pulls)
+            splits.append(run.given_split)
+    if len(set(splits)) == len(splits):
+        return gap
+    return with_shared_nodes(gap, pulls, splits, comparisons)

@@ -1,10 +1,10 @@
-"""When a difference in accuracy is noise."""
+"""When a difference in a score is noise."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 ALPHA = 0.05
 
@@ -58,6 +58,21 @@ def gaps_to_best(
         Interval(float(np.mean(scores[best][: len(cell)]) - np.mean(cell)), margins[len(cell)])
         for cell in scores
     ]
+
+
+def with_shared_nodes(
+    gap: Interval, pulls: Sequence[np.ndarray], splits: Sequence[int], comparisons: int
+) -> Interval:
+    """Widen a gap whose seeds share their validation nodes, so that the luck of those stays in.
+
+    `pulls[s]` has each node's pull on seed s's difference, and `splits[s]` names that seed's split.
+    """
+    variance = 0.0
+    for split in set(splits):
+        share = np.sum([it for it, used in zip(pulls, splits, strict=True) if used == split], 0)
+        variance += np.var(share / len(splits)) / max(len(share) - 1, 1)
+    by_nodes = ndtri(1 - ALPHA / comparisons) * np.sqrt(variance)
+    return Interval(gap.mean, float(np.hypot(gap.margin, by_nodes)))
 
 
 def _margin(table: np.ndarray, resolution: float, alpha: float) -> float:

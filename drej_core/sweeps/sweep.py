@@ -10,11 +10,12 @@ from typing import Any, Self
 
 from drej_core import limits
 from drej_core.data.graph import Graph
-from drej_core.data.splits import split_nodes
+from drej_core.data.splits import describe_split, split_nodes
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 from drej_core.sweeps.cells import Cell, Verdict, grid, judge
 from drej_core.sweeps.store import Store
 from drej_core.training.config import SETTINGS, Config
+from drej_core.training.metrics import chosen_metric
 from drej_core.workers.job import Job
 from drej_core.workers.pool import Pool, shared_pool
 
@@ -42,9 +43,9 @@ class Sweep:
         owner: Hashable = None,
     ) -> None:
         limits.check_seeds(seeds)
-        split_nodes(graph, 0)  # refuses a graph that cannot be trained on
         self.graph, self.seeds, self.race = graph, seeds, race
         self.cells = [Cell(config) for config in dict.fromkeys(configs)]
+        self.metric, self.split_name = _shared_task(graph, [cell.config for cell in self.cells])
         _check_last_seed(max((cell.config.seed for cell in self.cells), default=0), seeds)
         self.trained = self.reused = 0
         self.cancelled = False
@@ -133,7 +134,7 @@ class Sweep:
 
     @property
     def best(self) -> Config | None:
-        """The config with the highest validation accuracy, once the sweep is complete."""
+        """The config with the highest validation score, once the sweep is complete."""
         return verdict.winner.config if (verdict := self.verdict()) else None
 
     def _work(self) -> None:
@@ -207,6 +208,20 @@ class Sweep:
                 cell.error = job.error
             else:
                 cell.by_seed[seed] = job.summary
+
+
+def _shared_task(graph: Graph, configs: list[Config]) -> tuple[str, str]:
+    """The metric and the split of all cells. Refuses a graph that cannot be trained on."""
+    tasks = set()
+    for metric, split in {(it.metric, it.split) for it in configs} or {(None, None)}:
+        split_nodes(graph, 0, split)
+        tasks.add((chosen_metric(graph, metric), describe_split(graph, split)))
+    if len(tasks) > 1:
+        raise InputError(
+            "Cells with different metrics or kinds of split cannot be ranked against each other. "
+            "Run a sweep for each."
+        )
+    return tasks.pop()
 
 
 def _check_last_seed(first: int, seeds: int) -> None:

@@ -24,14 +24,15 @@ def epoch_work(graph: Graph, config: Config) -> float:
             return min(pairs, graph.num_nodes * config.max_ring_size)
         return pairs if config.aggregate == "max" else pairs * additions_per_pair(graph, rate)
 
-    layer = sum(kernel_work(graph, additions(rate)) for rate in config.dilations)
-    return config.layers * config.hidden * layer
+    kernel = {rate: kernel_work(graph, additions(rate)) for rate in config.rates}
+    return config.hidden * sum(kernel[rate] for rates in config.schedule for rate in rates)
 
 
 def training_bytes(graph: Graph, config: Config) -> int:
     """A rough size of what one training step keeps for its backward pass."""
     n, width = graph.num_nodes, config.hidden
-    per_layer = n * width * (2 + 2 * len(config.dilations)) + 6 * width**2
+    switches = 2 * (config.norm != "none") + 2 * config.residual
+    per_layer = n * width * (2 + 2 * max(map(len, config.schedule)) + switches) + 6 * width**2
     per_layer += config.entry.extra_values(config, graph)
     if config.neighbours == "knn":  # its indices have 64 bits
         per_layer += n * (6 * min(config.knn_size, n) + 6 * width)
@@ -49,5 +50,5 @@ def check_budget(graph: Graph, config: Config) -> None:
             f"This run needs about {needed / 2**30:.0f} GB of memory, and the limit is "
             f"{limits.MAX_TRAINING_BYTES / 2**30:.0f} GB. Choose fewer layers or a smaller width."
         )
-    if config.max_ring_size is None and max(config.dilations) > 1:
-        check_ring_budget(graph, max(config.dilations))
+    if config.max_ring_size is None and max(config.rates) > 1:
+        check_ring_budget(graph, max(config.rates))

@@ -11,6 +11,7 @@ from drej_core.settings import Setting, as_text, setting
 # Raise this with any change that moves a run's numbers, so that stored results go stale.
 NUMERICS_VERSION = 3
 
+METRICS = {"accuracy": "accuracy", "macro_f1": "macro-F1", "roc_auc": "ROC AUC"}
 _MODEL_OPTIONS = {name for entry in MODELS.values() for name in entry.options}
 
 
@@ -29,6 +30,13 @@ class Config(ModelConfig):
         "square weights towards the identity.",
         high=10,
     )
+    layer_decay: float | None = setting(
+        None,
+        "Layer decay",
+        "Another weight decay for the square weights, as GCNII has.",
+        float,
+        high=10,
+    )
     batch_size: int | None = setting(
         None,
         "Batch size",
@@ -41,9 +49,25 @@ class Config(ModelConfig):
     patience: int = setting(
         20,
         "Patience",
-        "Stop after this many epochs with no better validation loss or accuracy.",
+        "Stop after this many epochs with no better validation loss or score.",
         low=1,
         high=10_000,
+    )
+    split: str | None = setting(
+        None,
+        "Split",
+        "random: 20/40/40 of the labelled nodes. given: the graph's own, of which the seeds take "
+        "each in turn. By default your graph's own if it has one, and random for a named data set.",
+        str,
+        choices=("random", "given"),
+    )
+    metric: str | None = setting(
+        None,
+        "Metric",
+        "What picks the epoch, ends training and ranks runs. By default accuracy, unless one class "
+        "has two thirds of the nodes.",
+        str,
+        choices=tuple(METRICS),
     )
     seed: int = setting(0, "Seed", "Fixes the split, the first weights and dropout.", high=2**31)
     restart: int = setting(
@@ -65,7 +89,7 @@ class Config(ModelConfig):
         self._set("plugin_version", entry.version)
         if self.rejection is None:
             self._set("rejection", entry.rejection_by_default or self.fixed_gate is not None)
-        if not entry.passes_messages:
+        if not self.reads("rejection"):
             self._set("rejection", False)
         for name, spec in SETTINGS.items():
             if not self.reads(name) and name != "rejection":
@@ -81,9 +105,13 @@ class Config(ModelConfig):
         entry = self.entry
         if name == "knn_size":
             return name in entry.options and self.neighbours == "knn"
+        if name == "classifier":
+            return name in entry.options and self.neighbours == "edges"
+        if name in entry.ignores:
+            return False
         if name in _MODEL_OPTIONS:
             return name in entry.options
-        if name == "rejection":
+        if name in ("rejection", "drop_edge"):
             return entry.passes_messages
         if name == "fixed_gate":
             return bool(self.rejection)

@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from drej_core.data.graph import Graph
+
+Arrays = dict[str, np.ndarray]
 
 _NOISE_WIDTH = 128
 _RENAMED = (
@@ -18,7 +21,21 @@ _RENAMED = (
 _WRAPPED = {"resgcn": "branch.", "highway": "branch.", "gcnii": "step."}
 
 
-def renamed_weights(model: str, weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def upgraded(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+    """Such a run had a random split, and was judged by accuracy."""
+    facts = {"metric": "accuracy", "given_split": None, "noise_features": True}
+    weights = {name: it for name, it in arrays.items() if name.startswith("weights.")}
+    renamed = _renamed(
+        header["config"]["model"], {k[len("weights.") :]: v for k, v in weights.items()}
+    )
+    return header | facts | {"test_score": header["test_accuracy"]}, {
+        **{name: it for name, it in arrays.items() if name not in weights},
+        **{f"weights.{name}": it for name, it in renamed.items()},
+        "curves": arrays["curves"][:, [0, 1, 2, 3, 1, 3]],
+    }
+
+
+def _renamed(model: str, weights: Arrays) -> Arrays:
     """Format 1 held all gates in one table, and a layer's bias in its linear map."""
     found = {}
     for name, values in weights.items():

@@ -5,6 +5,7 @@ torch.optim takes one rate for each group and loops over the tensors, which at 6
 """
 
 import torch
+from torch import nn
 
 from drej_core.nn.network import Network
 from drej_core.training.config import Config
@@ -30,7 +31,13 @@ class Adam:
         self.sizes = torch.tensor(sizes, device=self.weights.device)
         self.steps = 0
 
-        self.decay = config.weight_decay
+        def decay(weight: nn.Parameter) -> float:
+            if weight in make.squares and config.layer_decay is not None:
+                return config.layer_decay
+            return 0.0 if weight in make.undecayed else config.weight_decay
+
+        decays = self.weights.new_tensor([decay(it) for it in weights])
+        self.decay = decays.repeat_interleave(self.sizes[: len(weights)]) if decays.any() else None
         # What decay pulls each weight towards: I or 0.
         self.anchor = torch.cat([it.detach().flatten() * (it in make.identities) for it in weights])
 
@@ -48,8 +55,8 @@ class Adam:
     def step(self) -> None:
         """Use up the gradient that `backward` has left."""
         grad, decayed = self.grad, len(self.anchor)
-        if self.decay:
-            grad[:decayed].add_(self.weights[:decayed] - self.anchor, alpha=self.decay)
+        if self.decay is not None:
+            grad[:decayed].addcmul_(self.weights[:decayed] - self.anchor, self.decay)
 
         self.steps += 1
         self.mean.lerp_(grad, 1 - _BETAS[0])

@@ -12,17 +12,19 @@ from drej_core.nn.network import Network, build_network
 from drej_core.training.format_1 import with_noise_features
 from drej_core.training.process import fixed_numerics, own_randomness
 from drej_core.training.run import Run
+from drej_core.training.task import training_weights
 
 
 @contextmanager
 def trained_network(graph: Graph, run: Run) -> Iterator[Network]:
     """At its best weights, on the CPU, in `eval` mode, with the nodes in the graph's own order."""
-    if graph.fingerprint != run.graph_fingerprint:
+    if graph.data_fingerprint != run.graph_fingerprint:
         raise InputError("This run was trained on another graph.")
     if run.noise_features and not graph.num_features:
         graph = with_noise_features(graph)
     with fixed_numerics(), own_randomness(run.config):
-        network = build_network(graph, run.config, np.random.default_rng(0))
+        known = training_weights(graph, run.metric, run.split.train)
+        network = build_network(graph, run.config, np.random.default_rng(0), known_labels=known)
         network.model.eval()
         try:
             network.model.load_state_dict({k: torch.tensor(it) for k, it in run.weights.items()})

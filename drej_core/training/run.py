@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from drej_core.data.splits import Split
-from drej_core.training.config import Config
+from drej_core.training.config import METRICS, Config
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,10 @@ class Epoch:
     train_accuracy: float
     val_loss: float
     val_accuracy: float
-    gates: np.ndarray  # layers × dilations
+    train_score: float  # in the run's metric
+    val_score: float
+    gates: np.ndarray  # layers × `config.rates`; NaN where a schedule gives a layer no such γ
+    hop_weights: np.ndarray | None = None  # GPR-GNN's, for 0 to K hops
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +30,11 @@ class RunSummary:
     config: Config
     history: tuple[Epoch, ...]
     best_epoch: int
+    metric: str
+    given_split: int | None  # which of the graph's own splits it used, from 0; None if random
     test_accuracy: float
+    test_score: float
+    val_pulls: np.ndarray | None  # each validation node's on `val_score`; kept for a given split
     train_seconds: float  # the epoch loop alone
     predictions: np.ndarray  # a class number for every node
 
@@ -44,13 +51,22 @@ class RunSummary:
         return self.best.val_accuracy
 
     @property
+    def val_score(self) -> float:
+        return self.best.val_score
+
+    @property
+    def hop_weights(self) -> np.ndarray | None:
+        return self.best.hop_weights
+
+    @property
     def gates(self) -> np.ndarray:
-        """Layers × dilations; all 1 with RM off. They started at `config.gate_start`."""
+        """As an `Epoch`'s; all 1 with RM off. They started at `config.gate_start`."""
         return self.best.gates
 
     def __repr__(self) -> str:
-        scores = f"validation {self.val_accuracy:.1%}, test {self.test_accuracy:.1%}"
-        return f"<{self.config.describe()}: {scores}>"
+        scores = f"validation {self.val_score:.1%}, test {self.test_score:.1%}"
+        split = "random" if self.given_split is None else "given"
+        return f"<{self.config.describe()}: {METRICS[self.metric]} on a {split} split, {scores}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +76,7 @@ class Run(RunSummary):
     probabilities: np.ndarray  # n × classes
     embeddings: np.ndarray  # n × width
     weights: dict[str, np.ndarray]
-    node_gates: np.ndarray | None  # gated layers × dilations × n: GraphDRej-Gate and Highway
+    node_gates: np.ndarray | None  # gated layers × rates × n: GraphDRej-Gate and Highway
     layer_choice: np.ndarray | None  # n × layers: the share that JK takes from each
     noise_features: bool = False  # in place of missing features, as runs of format 1 had
 

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,13 @@ from drej_core.data.splits import Split
 from drej_core.errors import InputError
 from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
-from drej_core.training.format_1 import renamed_weights
+from drej_core.training.format_1 import upgraded
 from drej_core.training.run import Epoch, Run, RunSummary
 from drej_core.writing import write_atomically
 
 FORMAT_VERSION = 2
+_CURVES = ("train_loss", "train_accuracy", "val_loss", "val_accuracy", "train_score", "val_score")
+_FACTS = ("best_epoch", "metric", "given_split", "test_accuracy", "test_score", "train_seconds")
 _RUN_ARRAYS = ("probabilities", "embeddings", "node_gates", "layer_choice")
 
 
@@ -27,15 +28,17 @@ def encode_run(run: RunSummary) -> bytes:
         "format": FORMAT_VERSION,
         "config": run.config.as_dict(),
         "plugin_version": run.config.plugin_version,
-        "best_epoch": run.best_epoch,
-        "test_accuracy": run.test_accuracy,
-        "train_seconds": run.train_seconds,
+        **{name: getattr(run, name) for name in _FACTS},
     }
     arrays = {
-        "curves": np.array([astuple(epoch)[1:-1] for epoch in run.history]),
+        "curves": np.array([[getattr(epoch, name) for name in _CURVES] for epoch in run.history]),
         "gates": np.array([epoch.gates for epoch in run.history]),
         "predictions": run.predictions.astype(np.uint8),
     }
+    if run.hop_weights is not None:
+        arrays["hop_weights"] = np.array([epoch.hop_weights for epoch in run.history])
+    if run.val_pulls is not None:
+        arrays["val_pulls"] = run.val_pulls
     if isinstance(run, Run):
         header["graph_fingerprint"] = run.graph_fingerprint
         header["noise_features"] = run.noise_features
@@ -68,19 +71,21 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
     header = json.loads(arrays["header"].tobytes())
     if header["format"] > FORMAT_VERSION:
         raise InputError("This run was saved by a newer release. Update to open it.")
-    epochs = enumerate(zip(arrays["curves"].tolist(), arrays["gates"], strict=True), start=1)
+    if header["format"] == 1:
+        header, arrays = upgraded(header, arrays)
+    hops = arrays.get("hop_weights", [None] * len(arrays["curves"]))
+    epochs = enumerate(zip(arrays["curves"].tolist(), arrays["gates"], hops, strict=True), start=1)
     summary: dict[str, Any] = {
         "config": _config(header),
-        "history": tuple(Epoch(*(number, *scores, gates)) for number, (scores, gates) in epochs),
+        "history": tuple(Epoch(*(number, *scores, *rest)) for number, (scores, *rest) in epochs),
         "predictions": arrays["predictions"].astype(np.int64),
-    } | {name: header[name] for name in ("best_epoch", "test_accuracy", "train_seconds")}
+        "val_pulls": arrays.get("val_pulls"),
+    } | {name: header[name] for name in _FACTS}
     if not 1 <= summary["best_epoch"] <= len(summary["history"]):
         raise ValueError("the best epoch is not in the history")
     if "graph_fingerprint" not in header:
         return RunSummary(**summary)
     weights = {name[8:]: it for name, it in arrays.items() if name.startswith("weights.")}
-    if header["format"] == 1:
-        weights, header["noise_features"] = renamed_weights(summary["config"].model, weights), True
     return Run(
         **summary,
         graph_fingerprint=header["graph_fingerprint"],

@@ -11,15 +11,16 @@ import torch
 from torch import Tensor
 
 from drej_core.data.graph import Graph
-from drej_core.data.splits import split_nodes
+from drej_core.data.splits import given_split_number
 from drej_core.errors import DivergedError, InputError, explaining_lack_of_memory
 from drej_core.nn.network import build_network, recording
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
-from drej_core.training.loss import accuracy, cross_entropies, linearised_loss, predict
+from drej_core.training.loss import linearised_loss, predicted_classes
 from drej_core.training.optimiser import Adam
 from drej_core.training.process import fixed_numerics, own_randomness
 from drej_core.training.run import Epoch, Run
+from drej_core.training.task import Measured, Task, training_weights
 
 
 class Trainer:
@@ -27,26 +28,27 @@ class Trainer:
 
     def __init__(self, graph: Graph, config: Config) -> None:
         self.graph, self.config = graph, config.but()  # with a plug-in's latest version
-        self.split = split_nodes(graph, config.seed)
+        self.task = Task.of(graph, config)
+        self.split = self.task.split
         check_budget(graph, config)
         device = _device(graph, config)
         self._rng = np.random.default_rng([config.seed, config.restart, 1])
         self._randomness = own_randomness(config, device)
+        known = training_weights(graph, self.task.metric, self.split.train)
         with self._computing():
             # A plug-in may hold data for each node, so its nodes keep their order.
             reorder = config.entry.plugin is None
-            self.network = build_network(graph, config, self._rng, device, reorder)
+            self.network = build_network(graph, config, self._rng, device, reorder, known)
             self._adam = Adam(self.network, config)
         self.model, self._rows = self.network.model, self.network.graph.rows
         # All that an epoch changes: a plug-in may have running statistics, say.
         constant = {id(it.held) for it in self.network.gates}
         self._buffered = any(id(it) not in constant for it in self.model.buffers())
 
-        # The loop sees no test label.
-        seen = np.concatenate([self.split.train, self.split.val])
-        self._seen, self._seen_labels = self._rows[seen], graph.labels[seen]
         self._examples = torch.tensor(self._rows[self.split.train], device=device)
         self._labels = torch.tensor(graph.labels[self.split.train], device=device)
+        self._weights = torch.tensor(known[self.split.train], device=device)
+        self._has_kernel = np.array([np.isin(config.rates, rates) for rates in config.schedule])
 
         self.history: list[Epoch] = []
         self.predictions = np.zeros(graph.num_nodes, np.uint8)  # after the latest epoch
@@ -57,7 +59,8 @@ class Trainer:
 
     @property
     def done(self) -> bool:
-        return self._waited >= self.config.patience or len(self.history) >= self.config.max_epochs
+        most = 1 if self.config.entry.reads_labels else self.config.max_epochs
+        return self._waited >= self.config.patience or len(self.history) >= most
 
     def __iter__(self) -> Iterator[Epoch]:
         while not self.done:
@@ -74,7 +77,9 @@ class Trainer:
         started = time.perf_counter()
         with self._computing():
             self._batches = self._batches or self._shuffled_batches()
-            self._learn(self._batches.popleft())
+            batch = self._batches.popleft()
+            if not self.config.entry.reads_labels:
+                self._learn(batch)
             epoch = None if self._batches else self._validate()
         if epoch is not None:
             self._remember(epoch)
@@ -95,7 +100,7 @@ class Trainer:
     def _learn(self, batch: np.ndarray | slice) -> None:
         self.network.set_training(True)
         logits, embedding = self.network(self._examples[batch])
-        loss = linearised_loss(logits.T.contiguous(), self._labels[batch])
+        loss = linearised_loss(logits.T.contiguous(), self._labels[batch], self._weights[batch])
         (loss + self.model.penalty(embedding, self.network.graph)).backward()
         self._adam.step()
 
@@ -105,19 +110,30 @@ class Trainer:
         with torch.no_grad(), recording(self.network.node_gates if per_node else []) as each:
             logits = self.network().logits.T.contiguous().cpu().numpy()
             gates = torch.stack(each).mean(dim=(1, 2)) if each else self.network.gate_values()
-        predictions = predict(logits)
-        self.predictions = predictions.take(self._rows)
-        losses = cross_entropies(logits.take(self._seen, axis=1), self._seen_labels)
-        right = predictions.take(self._seen) == self._seen_labels
-        train, val = len(self.split.train), len(self.split.val)
+        self.predictions = predicted_classes(logits).take(self._rows)
+        train, val = (self._measure(nodes, logits) for nodes in (self.split.train, self.split.val))
+        hops = self.model.hop_weights
         return Epoch(
             number=len(self.history) + 1,
-            train_loss=float(losses[:train].sum()) / train,
-            train_accuracy=accuracy(right[:train]),
-            val_loss=float(losses[train:].sum()) / val,
-            val_accuracy=accuracy(right[train:]),
-            gates=gates.view(self.config.layers, -1).cpu().numpy().copy(),
+            train_loss=train.loss,
+            train_accuracy=train.accuracy,
+            val_loss=val.loss,
+            val_accuracy=val.accuracy,
+            train_score=train.score.value,
+            val_score=val.score.value,
+            gates=self._by_layer_and_rate(gates.cpu().numpy()),
+            hop_weights=None if hops is None else hops.detach().cpu().numpy().copy(),
         )
+
+    def _measure(self, nodes: np.ndarray, logits: np.ndarray) -> Measured:
+        return self.task.measure(nodes, logits.take(self._rows[nodes], axis=1))
+
+    def _by_layer_and_rate(self, values: np.ndarray) -> np.ndarray:
+        """From one for each kernel of the last layers, in order; NaN where there is no kernel."""
+        places = self._has_kernel[-len(values) :]
+        table = np.full((*places.shape, *values.shape[1:]), np.nan, np.float32)
+        table[places] = values
+        return table
 
     def _remember(self, epoch: Epoch) -> None:
         if not math.isfinite(epoch.val_loss + epoch.train_loss + float(self._adam.weights.sum())):
@@ -127,8 +143,8 @@ class Trainer:
             )
         self.history.append(epoch)
         best = self._best
-        more_accurate = best is None or epoch.val_accuracy > best.val_accuracy
-        improved = more_accurate or epoch.val_loss < self._lowest_loss
+        scores_higher = best is None or epoch.val_score > best.val_score
+        improved = scores_higher or epoch.val_loss < self._lowest_loss
         self._waited = 0 if improved else self._waited + 1
         self._lowest_loss = min(self._lowest_loss, epoch.val_loss)
         if best is None or _merit(epoch) > _merit(best):
@@ -172,22 +188,27 @@ class Trainer:
         def by_node(values: Tensor) -> np.ndarray:
             return values.cpu().numpy()[self._rows]
 
-        predictions = predict(by_node(logits).T).astype(np.int64)
+        by_class = logits.T.contiguous().cpu().numpy()
+        val, test = (self._measure(nodes, by_class) for nodes in (self.split.val, self.split.test))
+        given_split = given_split_number(self.graph, self.config.seed, self.config.split)
         gates = np.array([by_node(it.mean(dim=1)) for it in node_gates])
-        gate_shape = (-1, len(self.config.dilations), self.graph.num_nodes)
         return Run(
             config=self.config,
             history=tuple(self.history),
             best_epoch=self._best.number,
-            test_accuracy=accuracy((predictions == self.graph.labels)[self.split.test]),
+            metric=self.task.metric,
+            given_split=given_split,
+            test_accuracy=test.accuracy,
+            test_score=test.score.value,
+            val_pulls=None if given_split is None else val.score.pulls.astype(np.float32),
             train_seconds=self.seconds,
-            predictions=predictions,
-            graph_fingerprint=self.graph.fingerprint,
+            predictions=predicted_classes(by_class)[self._rows].astype(np.int64),
+            graph_fingerprint=self.graph.data_fingerprint,
             split=self.split,
             probabilities=by_node(logits.T.softmax(dim=0).T),
             embeddings=by_node(embedding),
             weights=weights,
-            node_gates=gates.reshape(gate_shape) if node_gates else None,
+            node_gates=self._by_layer_and_rate(gates) if node_gates else None,
             layer_choice=None if shares is None else by_node(shares),
         )
 
@@ -200,7 +221,7 @@ def train(graph: Graph, config: Config | None = None) -> Run:
 
 
 def _merit(epoch: Epoch) -> tuple[float, float]:
-    return epoch.val_accuracy, -epoch.val_loss
+    return epoch.val_score, -epoch.val_loss
 
 
 def _device(graph: Graph, config: Config) -> str:

@@ -51,7 +51,7 @@ def test_influence_is_the_sum_over_the_full_jacobian(settings, density, monkeypa
     np.testing.assert_allclose(found.scores, expected, rtol=1e-3, atol=1e-6)
 
 
-@pytest.mark.parametrize("dilations", [(1,), (2,), (1, 3)])
+@pytest.mark.parametrize("dilations", [(1,), (2,), (1, 3), "1/3", "2,3/1"])
 @pytest.mark.parametrize("largest_ring", [None, 2])
 def test_influence_fills_the_field_and_is_zero_outside(dilations, largest_ring):
     graph = random_graph(nodes=80, edges=90)

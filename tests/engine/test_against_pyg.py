@@ -1,13 +1,15 @@
 """With the same weights, outputs and gradients match PyTorch Geometric's operators."""
 
+import numpy as np
 import pytest
 import torch
 import twins
 from graphs import random_graph
 from networks import gradients, perturbed
-from torch_geometric.nn import JumpingKnowledge
+from torch_geometric.nn import JumpingKnowledge, LabelPropagation, MixHopConv
+from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
-from drej_core import Config
+from drej_core import Config, train
 from drej_core.nn.network import recording
 
 
@@ -84,3 +86,27 @@ def test_jumping_knowledge_readouts(readout):
         weights["att.weight"] = model.readout.scorer.weight.T
     jump = JumpingKnowledge("cat" if readout == "concat" else "lstm", 16, 2)
     torch.testing.assert_close(ours, torch.func.functional_call(jump, weights, (states,)))
+
+
+def edge_index(graph):
+    return torch.tensor(np.stack(graph.adjacency.nonzero())).long()
+
+
+def test_mixhop():
+    graph = random_graph()
+    network = perturbed(graph, Config(model="mixhop", layers=1, hidden=6))
+    layer = network.model.layers[0]
+    weights = {f"lins.{k}.weight": it.T for k, it in enumerate(layer.linear.weight.chunk(3, 1))}
+    inputs = network.features, edge_index(graph)
+    theirs = torch.func.functional_call(MixHopConv(5, 2), weights | {"bias": layer.bias}, inputs)
+    torch.testing.assert_close(network().embedding, theirs.relu())
+
+
+def test_label_propagation_reads_the_training_labels_alone():
+    graph = random_graph(60, 200)
+    run = train(graph, Config(model="labelprop", layers=6, teleport=0.2))
+    mask = torch.tensor(np.isin(np.arange(60), run.split.train))
+    edges, weights = gcn_norm(edge_index(graph), num_nodes=60)
+    mass = LabelPropagation(6, 0.8)(torch.tensor(graph.labels), edges, mask, weights, lambda y: y)
+    np.testing.assert_allclose(run.probabilities, mass / mass.sum(1, keepdim=True), atol=1e-5)
+    assert run.epochs == 1

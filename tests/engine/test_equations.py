@@ -62,7 +62,7 @@ def graphdrej(it):
     config, h = it.config, it.x
     for k, layer in enumerate(it.model.layers):
         weight, kernels = layer.linear.weight, []
-        for t, rate in enumerate(config.dilations):
+        for t, rate in enumerate(config.schedule[k]):
             members = (it.hops == rate).float()
             sizes = members.sum(1, keepdim=True)
             m = members @ h / (sizes.clamp(min=1) if config.aggregate == "mean" else 1)  # Eq. 10
@@ -71,6 +71,11 @@ def graphdrej(it):
                 w, u = layer.scorer.weight.split(1, dim=1)
                 gate = sigmoid(m @ w + h @ u + layer.gates.logits[t])
             z = (h + gate * m) @ weight  # Eq. 5
+            if config.kernel_weights == "own":
+                z = h @ weight + gate * m @ layer.ring_maps[t].weight
+                if it.stable:  # a node stands in for its empty ring
+                    z = z + gate * (sizes == 0) * (h @ layer.ring_maps[t].weight)
+                    sizes = sizes + 1
             if config.aggregate == "max":
                 z = h @ weight + gate * masked_max(members, h @ weight)
             kernels.append(relu(z / (1 + gate * (sizes > 0) * it.stable) + layer.bias))
@@ -106,6 +111,9 @@ def test_graphdrej(graph, dilations, layers, rejection, recipe):
         {"aggregate": "sum"},
         {"aggregate": "max", "layers": 1},
         {"fixed_gate": 0.3},
+        {"kernel_weights": "own"},
+        {"dilations": "1,2/4/3", "layers": 5},
+        {"dilations": "2/1,3", "model": "graphdrej-gate"},
         {"model": "graphdrej-gate"},
     ],
     ids=str,
@@ -159,6 +167,8 @@ def one_layer(it, k, layer, h, states):
         h_r, h_u, h_n = h @ layer.cell.weight[3:] + layer.cell.bias[3:, None]
         update = sigmoid(m_u + h_u)
         return (1 - update) * torch.tanh(m_n + sigmoid(m_r + h_r) * h_n) + update * h
+    if name == "sgc":
+        return it.fused(k, h, it.a_hat @ h)
     z = 0.9 * it.fused(k, h, it.a_hat @ h) + 0.1 * states[0]
     if name == "appnp":
         return z
@@ -170,13 +180,15 @@ def one_layer(it, k, layer, h, states):
 @pytest.mark.parametrize("rejection", [False, True])
 @pytest.mark.parametrize(
     "name",
-    "gcn madreg jk highway resgcn densegcn sage gat pairnorm ggnn appnp gcnii".split(),  # noqa: SIM905
+    "gcn madreg jk highway resgcn densegcn sage gat pairnorm ggnn appnp gcnii sgc".split(),  # noqa: SIM905
 )
 def test_baselines(name, rejection, recipe):
     it = Literal(random_graph(), model=name, rejection=rejection, recipe=recipe)
     states = [it.model.encoder(it.x)]
     for k, layer in enumerate(it.model.layers):
         states.append(one_layer(it, k, layer, states[-1], states))
+    if name == "sgc":
+        states.append(states[-1] + it.model.bias)
     if name == "jk":
         states.append(torch.stack(states[1:]).amax(0))
     it.check(torch.cat(states[1:], 1) if name == "densegcn" else states[-1])
@@ -206,3 +218,40 @@ def test_madreg_rewards_the_gap_between_far_and_near_pairs():
 
     gap = mad(it.hops >= 8) - mad((it.hops > 0) & (it.hops <= 3))
     torch.testing.assert_close(it.model.penalty(h, it.network.graph), -0.5 * gap)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("residual", [False, True])
+@pytest.mark.parametrize("norm", ["none", "layer", "batch"])
+def test_norm_and_residual_around_a_layer(norm, residual, recipe):
+    settings = {"norm": norm, "residual": residual, "recipe": recipe, "dropout": 0}
+    it = Literal(random_graph(), model="gcn", layers=5, **settings)
+    it.model.train()
+    h, axis = it.model.encoder(it.x), int(norm == "layer")
+    for k, block in enumerate(it.model.layers):
+        layer, z = getattr(block, "branch", block), h
+        if norm != "none" and (k or residual):
+            z = (h - h.mean(axis, True)) / (h.var(axis, correction=0, keepdim=True) + 1e-5).sqrt()
+            z, layer = z * layer.norm.weight + layer.norm.bias, layer.layer
+        new = it.conv(k, z, layer)
+        h = new if not residual else (h + 0.8 * new) / 1.8 if it.stable else h + new
+    it.check(h)
+
+
+def test_gcn_without_a_classifier_is_kipf_and_wellings():
+    graph = random_graph(density=0.4)
+    settings = {"classifier": False, "feature_scaling": "rows", "recipe": "paper"}
+    it, x = Literal(graph, model="gcn", layers=2, **settings), graph.features.toarray()
+    x = torch.nn.functional.normalize(torch.tensor(x).float(), p=1)
+    first, last = it.model.layers
+    it.check(it.a_hat @ it.conv(0, x, first) @ last.linear.weight + last.bias)
+    assert torch.equal(*it.network())
+
+
+def test_gpr_gnn_starts_as_appnp_and_sums_the_powers():
+    graph = random_graph()
+    starts = [Config(model=name, teleport=0.3) for name in ("appnp", "gprgnn")]
+    torch.testing.assert_close(*(perturbed(graph, config, 0)().logits for config in starts))
+    it = Literal(graph, model="gprgnn")
+    powers = [it.a_hat.matrix_power(k) @ it.model.encoder(it.x) for k in range(4)]
+    it.check(sum(w * z for w, z in zip(it.model.hop_weights, powers, strict=True)))

@@ -13,7 +13,8 @@ from networks import gradients, perturbed
 from drej_core import Config
 from drej_core.nn.catalogue import MODELS
 
-VARIANTS = [{"model": name} for name in MODELS]
+VARIANTS = [{"model": name} for name, entry in MODELS.items() if not entry.reads_labels]
+VARIANTS += [{"kernel_weights": "own", "norm": "layer", "residual": True, "dilations": "1/2,3"}]
 VARIANTS += [{"aggregate": "max", "pooling": "attention"}, {"model": "gcn", "neighbours": "knn"}]
 
 
@@ -48,7 +49,7 @@ def test_hooks_see_each_layer_and_can_change_it(network):
         layer.register_full_backward_hook(lambda *_, depth=depth: seen.append(depth))
     network().logits.sum().backward()
     assert seen == [0, 1, 2, 2, 1, 0]
-    layers[-1].register_forward_hook(lambda module, inputs, output: output + 1)
+    layers[-1].register_forward_hook(lambda module, inputs, output: output.flip(0))
     assert not torch.allclose(network().logits, plain)
 
 
@@ -82,9 +83,11 @@ def test_a_copy_in_double_precision_takes_the_state_and_agrees(network):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_the_code_that_is_shown_is_the_code_that_runs(name):
-    entry = MODELS[name]
-    module, method = entry.shown_code.split(".", 1)
-    running = inspect.getsource(resolve_name(f"drej_core.nn.models.{module}:{method}"))
-    assert entry.code == textwrap.dedent(running).rstrip()
-    assert len(entry.code.splitlines()) <= 10
+@pytest.mark.parametrize("kernel_weights", ["shared", "own"])
+def test_the_code_that_is_shown_is_the_code_that_runs(name, kernel_weights):
+    config = Config(model=name, kernel_weights=kernel_weights)
+    entry = config.entry
+    module, method = entry.code_path(config).split(".", 1)
+    running = inspect.getsource(resolve_name(f"drej_core.nn.{module.replace('/', '.')}:{method}"))
+    assert entry.code(config) == textwrap.dedent(running).rstrip()
+    assert len(entry.code(config).splitlines()) <= 10

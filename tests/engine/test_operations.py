@@ -46,7 +46,7 @@ def test_the_gated_blend(name, holds_scale, learns):
 
 
 def test_sparse_features_with_their_mean():
-    features = input_features(graph_with_hubs(30), standardise=True)
+    features = input_features(graph_with_hubs(30), "standard")
     assert features.mean is not None
     assert gradcheck(features, [values(12, 2)])
 

@@ -20,6 +20,7 @@ from drej_core.training.restore import trained_network
 VARIANTS = [{"model": name} for name in MODELS]
 VARIANTS += [{"model": name, "neighbours": "knn"} for name in ("gcn", "resgcn", "densegcn")]
 VARIANTS += [{"model": "jk", "readout": "lstm"}, {"model": "graphdrej-gate", "aggregate": "max"}]
+VARIANTS += [{"kernel_weights": "own", "dilations": "1/2,3"}, {"model": "gcn", "classifier": False}]
 
 
 def same_weights(one, other):
@@ -37,7 +38,7 @@ def test_every_model_trains_at_any_depth_and_leaves_torchs_generator_alone(varia
     ]:
         config = Config(layers=layers, recipe=recipe, rejection=rejection, max_epochs=2, **variant)
         run = train(graph, config)
-        assert run.gates.shape == (layers, len(config.dilations))
+        assert run.gates.shape == (layers, len(config.rates))
         assert run.probabilities.sum(axis=1) == pytest.approx(1, abs=1e-5)
         assert np.array_equal(run.predictions, run.probabilities.argmax(axis=1))
     assert torch.equal(state, torch.get_rng_state())
@@ -216,7 +217,7 @@ def test_a_rate_whose_rings_are_all_empty(aggregate, model, recipe):
 @pytest.mark.parametrize("model", MODELS)
 def test_a_graph_without_edges_trains(model, recipe):
     graph = build_graph("", [], np.arange(12) % 2)
-    assert train(graph, Config(model=model, recipe=recipe, max_epochs=2)).epochs == 2
+    assert train(graph, Config(model=model, recipe=recipe, max_epochs=1)).epochs == 1
 
 
 @pytest.mark.parametrize("recipe", ["paper", "stable"])

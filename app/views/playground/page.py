@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from drej_core.nn.formulas import with_switches
 from session.live import live
 from session.visitor import current_visitor
 from views.playground.curves import curves_panel, result_line, tuner_note
@@ -35,6 +36,6 @@ live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.his
 pin_list(visitor, pins)
 entry = job.config.entry
 formula, code = st.columns([9, 11], gap="medium", vertical_alignment="center")
-formula.latex(entry.formula(job.config))
+formula.latex(with_switches(job.config))
 formula.caption(f"**{plain(entry.label)}** ({plain(entry.reference)}). {entry.sentence}")
-code.code(entry.code, language="python", wrap_lines=True)
+code.code(entry.code(job.config), language="python", wrap_lines=True)

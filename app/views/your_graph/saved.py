@@ -20,7 +20,7 @@ def saved_run_panel(visitor: Visitor) -> None:
     if visitor.own_graph is not None:
         graphs[OWN_GRAPH] = visitor.own_graph
     matching = [
-        name for name, graph in graphs.items() if graph.fingerprint == run.graph_fingerprint
+        name for name, graph in graphs.items() if graph.data_fingerprint == run.graph_fingerprint
     ]
     if not matching:
         raise InputError("This run was trained on another graph. Load or choose that graph first.")

@@ -4,23 +4,21 @@ import torch
 from torch import Tensor, nn
 
 from drej_core.nn.factory import Factory
-from drej_core.nn.models.mlp import projection
+from drej_core.nn.models.mlp import predictor
 from drej_core.nn.stack import Stack
 from drej_core.ops.operators import GraphOperators
 
-TELEPORT = 0.1
-
 
 class PageRankStep(nn.Module):
-    """z′ = 0.9·Âz + 0.1·z(0)"""
+    """z′ = (1 − α)·Âz + α·z(0), where α is the teleport"""
 
     def __init__(self, make: Factory) -> None:
         super().__init__()
-        self.gates = make.gates()
+        self.gates, self.teleport = make.gates(), make.config.teleport
 
     def forward(self, z: Tensor, graph: GraphOperators, start: Tensor) -> Tensor:
         mixed = self.gates.around(graph.normalised, z)  # Âz; with RM, z + gate · Âz
-        return torch.lerp(mixed, start, TELEPORT)
+        return torch.lerp(mixed, start, self.teleport)
 
 
 class TeleportingStack(Stack):
@@ -34,6 +32,5 @@ class TeleportingStack(Stack):
 
 
 def build(make: Factory) -> Stack:
-    mlp = projection(make).extend([make.dropout(), make.linear(make.width, make.classes)])
     steps = [PageRankStep(make) for _ in make.depths]
-    return TeleportingStack(make, steps, encoder=mlp, ends_in_logits=True)
+    return TeleportingStack(make, steps, encoder=predictor(make), ends_in_logits=True)

@@ -19,6 +19,9 @@ class DenseGcn(Stack):
             h = torch.cat(states, dim=1)
         return h
 
+    def width_into(self, index: int, hidden: int) -> int:
+        return index * hidden
+
 
 def build(make: Factory) -> Stack:
     layers = [convolution(make, 1)]

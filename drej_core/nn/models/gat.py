@@ -15,7 +15,7 @@ class GatLayer(nn.Module):
 
     def __init__(self, make: Factory, depth: int) -> None:
         super().__init__()
-        self.dropout, self.gates = make.layer_dropout(reads_features=depth == 1), make.gates()
+        self.dropout, self.gates = make.layer_dropout(depth), make.gates()
         self.linear, self.bias = Linear(make.layer_weight(depth)), make.layer_bias()
         self.heads = nn.ModuleList(AttentionHead(make) for _ in range(make.config.heads))
 

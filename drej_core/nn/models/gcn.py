@@ -15,13 +15,26 @@ class GcnLayer(nn.Module):
 
     def __init__(self, make: Factory, depth: int, weight: nn.Parameter) -> None:
         super().__init__()
-        self.dropout = make.layer_dropout(reads_features=depth == 1)
+        self.dropout = make.layer_dropout(depth)
         self.linear, self.bias, self.gates = Linear(weight), make.layer_bias(), make.gates()
 
     def forward(self, h: Features, graph: GraphOperators) -> Tensor:
         z = self.linear(self.dropout(h))  # z = Wh
         mixed = self.gates.around(graph.normalised, z)  # Âz; with RM, z + gate · Âz
         return mixed.add_(self.bias).relu_()
+
+
+class LogitLayer(nn.Module):
+    """ÂhW + b: the last layer, where there is no classifier."""
+
+    def __init__(self, make: Factory, depth: int) -> None:
+        super().__init__()
+        self.dropout = nn.Identity() if make.reads_features(depth) else make.dropout()
+        weight, self.bias = make.linear(make.width_into(depth), make.classes).parameters()
+        self.linear, self.gates = Linear(weight), make.gates()
+
+    def forward(self, h: Features, graph: GraphOperators) -> Tensor:
+        return self.gates.around(graph.normalised, self.linear(self.dropout(h))) + self.bias
 
 
 def convolution(make: Factory, depth: int, weight: nn.Parameter | None = None) -> nn.Module:
@@ -35,4 +48,8 @@ def convolutions(make: Factory) -> list[nn.Module]:
 
 
 def build(make: Factory) -> Stack:
-    return Stack(make, convolutions(make))
+    if make.config.classifier:
+        return Stack(make, convolutions(make))
+    *hidden, last = make.depths
+    layers = [*(convolution(make, depth) for depth in hidden), LogitLayer(make, last)]
+    return Stack(make, layers, ends_in_logits=True)

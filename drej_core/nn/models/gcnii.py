@@ -14,12 +14,15 @@ from drej_core.ops.operators import GraphOperators
 
 
 class GcniiLayer(nn.Module):
-    """h′ = ReLU((0.9·Âh + 0.1·h(0))((1 − β)I + βW)), β = ln(0.5/k + 1)"""
+    """h′ = ReLU(((1 − α)·Âh + α·h(0))((1 − β)I + βW)), β = ln(λ/k + 1)"""
 
     def __init__(self, make: Factory, depth: int) -> None:
         super().__init__()
         self.dropout, self.step = make.layer_dropout(), PageRankStep(make)
-        self.linear, self.beta = Linear(make.square()), math.log(0.5 / depth + 1)
+        self.linear, self.beta = (
+            Linear(make.square()),
+            math.log(make.config.gcnii_lambda / depth + 1),
+        )
 
     def forward(self, h: Tensor, graph: GraphOperators, start: Tensor) -> Tensor:
         z = self.step(self.dropout(h), graph, start)  # APPNP's step

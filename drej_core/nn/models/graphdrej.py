@@ -51,6 +51,24 @@ class GraphDRejLayer(nn.Module):
         return self.pool(kernels)
 
 
+class OwnWeightsLayer(GraphDRejLayer):
+    """h′ = pool over γ of ReLU(hW₀ + gate(γ) · m(γ) + b), where m(γ) aggregates hW(γ)."""
+
+    def __init__(self, make: Factory, depth: int) -> None:
+        super().__init__(**layer_parts(make, depth))
+        self.ring_maps = nn.ModuleList(Linear(make.layer_weight(depth)) for _ in self.dilations)
+
+    def forward(self, h: Features, graph: GraphOperators) -> Tensor:
+        h = self.dropout(h)
+        own = self.linear(h)  # W₀h
+        kernels = []
+        for rate, gate, linear in zip(self.dilations, self.gates(), self.ring_maps, strict=True):
+            ring = graph.ring(rate, self.aggregate, self.holds_scale)  # exactly γ hops away
+            mixed = self.gates.blend(own, ring(linear(h)), gate)  # own + gate · ring(W(γ)h)
+            kernels.append(self.relu(mixed.add_(self.bias)))
+        return self.pool(kernels)
+
+
 def pool_kernels(kernels: list[Tensor], how: str = "mean") -> Tensor:
     first, *others = kernels
     if not others:
@@ -73,18 +91,20 @@ class AttentionPool(nn.Module):
 
 
 def layer_parts(make: Factory, depth: int) -> dict[str, Any]:
-    config = make.config
-    attends = config.pooling == "attention" and len(config.dilations) > 1
+    config, rates = make.config, make.config.schedule[depth - 1]
+    attends = config.pooling == "attention" and len(rates) > 1
     return {
         "linear": Linear(make.layer_weight(depth)),
         "bias": make.layer_bias(),
-        "dilations": config.dilations,
-        "gates": make.gates(len(config.dilations)),
+        "dilations": rates,
+        "gates": make.gates(len(rates)),
         "aggregate": config.aggregate,
         "pool": AttentionPool(make) if attends else partial(pool_kernels, how=config.pooling),
-        "dropout": make.layer_dropout(reads_features=depth == 1),
+        "dropout": make.layer_dropout(depth),
     }
 
 
 def build(make: Factory) -> Stack:
+    if make.config.kernel_weights == "own":
+        return Stack(make, [OwnWeightsLayer(make, depth) for depth in make.depths])
     return Stack(make, [GraphDRejLayer(**layer_parts(make, depth)) for depth in make.depths])

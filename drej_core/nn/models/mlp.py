@@ -14,7 +14,7 @@ class MlpLayer(nn.Module):
 
     def __init__(self, make: Factory, depth: int) -> None:
         super().__init__()
-        self.dropout = make.layer_dropout(reads_features=depth == 1)
+        self.dropout = make.layer_dropout(depth)
         self.linear = Linear(make.layer_weight(depth), make.layer_bias())
 
     def forward(self, h: Features, graph: GraphOperators) -> Tensor:
@@ -24,6 +24,11 @@ class MlpLayer(nn.Module):
 def projection(make: Factory) -> nn.Sequential:
     """h(0) = ReLU(xW + b), for models whose layers all work at the hidden width."""
     return nn.Sequential(make.linear(make.features, make.width), nn.ReLU())
+
+
+def predictor(make: Factory) -> nn.Sequential:
+    """A two-layer MLP's logits, for models that predict first and propagate after."""
+    return projection(make).extend([make.dropout(), make.linear(make.width, make.classes)])
 
 
 def build(make: Factory) -> Stack:

@@ -14,7 +14,7 @@ class PairNormLayer(nn.Module):
 
     def __init__(self, make: Factory, depth: int) -> None:
         super().__init__()
-        self.dropout, self.gates = make.layer_dropout(reads_features=depth == 1), make.gates()
+        self.dropout, self.gates = make.layer_dropout(depth), make.gates()
         self.linear, self.scale = Linear(make.layer_weight(depth)), make.config.pairnorm_scale
         # With W = I, a ReLU on centred values would cut the same lower half at every layer. Two
         # deviations of lift let the layer start as the identity; the next one centres it away.

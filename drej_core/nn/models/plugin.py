@@ -43,12 +43,14 @@ def _users_layer(make: Factory) -> nn.Module:
             f"The function registered as {entry.label} returns a {type(layer).__name__}, "
             "not a torch.nn.Module."
         )
+    sized = (it for it in layer.parameters() if not nn.parameter.is_lazy(it))
+    squares = [weight for weight in sized if weight.shape == (make.width, make.width)]
+    make.squares.update(squares)
     if make.recipe.identity_start and entry.follows_recipe:
         make.slowed.update(layer.parameters())
-        for weight in layer.parameters():
-            if not nn.parameter.is_lazy(weight) and weight.shape == (make.width, make.width):
-                nn.init.eye_(weight)
-                make.identities.add(weight)
+        make.identities.update(squares)
+        for weight in squares:
+            nn.init.eye_(weight)
     return layer
 
 

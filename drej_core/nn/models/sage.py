@@ -14,7 +14,7 @@ class SageLayer(nn.Module):
 
     def __init__(self, make: Factory, depth: int) -> None:
         super().__init__()
-        self.dropout, self.gates = make.layer_dropout(reads_features=depth == 1), make.gates()
+        self.dropout, self.gates = make.layer_dropout(depth), make.gates()
         self.own, self.bias = Linear(make.layer_weight(depth)), make.layer_bias()
         self.pool = Linear(make.layer_weight(depth), make.layer_bias())
         self.message = Linear(make.square())

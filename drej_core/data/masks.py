@@ -1,0 +1,44 @@
+"""A graph's own splits, from the masks that people keep them in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from drej_core import limits
+from drej_core.errors import InputError
+
+PARTS = ("training", "validation", "test")
+NO_PART = -1
+
+
+def splits_from_masks(
+    masks: Sequence[ArrayLike], labelled: np.ndarray, node_ids: Sequence[str]
+) -> tuple[np.ndarray, list[str]]:
+    """Splits × nodes, each an index into PARTS or NO_PART; and notes.
+
+    `masks` has one for each of PARTS: a truth for each node, or a row of those for each split.
+    """
+    rows = [np.atleast_2d(np.asarray(mask, dtype=bool)) for mask in masks]
+    count, nodes = max(map(len, rows)), len(labelled)
+    limits.check_limit("splits", count, limits.MAX_SPLITS)
+    if any(mask.shape not in ((1, nodes), (count, nodes)) for mask in rows):
+        shapes = ", ".join(str(np.shape(mask)) for mask in masks)
+        raise InputError(f"Each mask needs a value for each of {nodes:,} nodes, not {shapes}.")
+    marks = np.stack(np.broadcast_arrays(*rows))
+
+    def which(split: int) -> str:
+        return "the given split" if count == 1 else f"given split {split + 1}"
+
+    if len(twice := np.argwhere(marks.sum(axis=0) > 1)):
+        split, node = twice[0]
+        parts = " and the ".join(np.array(PARTS)[marks[:, split, node]])
+        raise InputError(f"In {which(split)}, node “{node_ids[node]}” is in the {parts} nodes.")
+    unlabelled = int((marks.any(axis=(0, 1)) & ~labelled).sum())
+    marks = marks & labelled
+    if len(empty := np.argwhere(~marks.any(axis=2))):
+        part, split = empty[0]
+        raise InputError(f"There is no labelled {PARTS[part]} node in {which(split)}.")
+    notes = [f"Left the nodes without a label out of the given split: {unlabelled:,}."]
+    splits = np.where(marks.any(axis=0), marks.argmax(axis=0), NO_PART).astype(np.int8)
+    return splits, notes if unlabelled else []
