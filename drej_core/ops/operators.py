@@ -100,12 +100,12 @@ def _remembered_ring(
     device: str,
     for_training: bool,
 ) -> Aggregation:
-    members, hub_paths = ring(graph, rate, max_size), None
+    members, hub_paths = ring_members(ring(graph, rate, max_size), fill_empty), None
     if for_training:
         members = in_training_order(graph, members)
         if aggregate != "max" and max_size is None and additions_per_pair(graph, rate) < 1:
             hub_paths = [in_training_order(graph, ring(graph, it)) for it in (rate - 1, 1)]
-    return ring_aggregation(members, aggregate, fill_empty, device, hub_paths)
+    return ring_aggregation(members, aggregate, device, hub_paths)
 
 
 @per_graph
@@ -116,17 +116,20 @@ def _remembered_looped(
     return looped_matrix(adjacency, symmetric, graph.directed, device)
 
 
+def ring_members(marks: sparse.csr_array, fill_empty: bool) -> sparse.csr_array:
+    members = marks.astype(np.float32)
+    if not fill_empty:
+        return members
+    return members + sparse.diags_array(np.diff(members.indptr) == 0, dtype=np.float32)
+
+
 def ring_aggregation(
     members: sparse.csr_array,
     aggregate: str,
-    fill_empty: bool,
     device: str,
     hub_paths: list[sparse.csr_array] | None = None,
 ) -> Aggregation:
     """With `hub_paths`, the ring before this one and the adjacency, it sums through hubs."""
-    members = members.astype(np.float32)
-    if fill_empty:
-        members = members + sparse.diags_array(np.diff(members.indptr) == 0, dtype=np.float32)
     if aggregate == "max":
         return Maximum(SparseMatrix(members, device))
 

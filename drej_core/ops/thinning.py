@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from drej_core.ops.aggregation import Aggregation
-from drej_core.ops.operators import GraphOperators, looped_matrix, ring_aggregation
+from drej_core.ops.operators import GraphOperators, looped_matrix, ring_aggregation, ring_members
 from drej_core.ops.sparse import SparseMatrix
 from drej_core.structure.rings import ring
 
@@ -32,7 +32,7 @@ class ThinnedOperators(GraphOperators):
             members = self.adjacency
         else:
             members = self._ordered(self._thinned(ring(self.source, rate, self.max_ring_size)))
-        return ring_aggregation(members, aggregate, fill_empty, self.device)
+        return ring_aggregation(ring_members(members, fill_empty), aggregate, self.device)
 
     def _build_looped(self, symmetric: bool) -> SparseMatrix:
         return looped_matrix(self.adjacency, symmetric, self.source.directed, self.device)
