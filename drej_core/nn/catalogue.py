@@ -23,7 +23,7 @@ _LEARNING: tuple[str, ...] = (
     "learning_rate",
     "weight_decay",
 )
-_LEARNING += ("batch_size", "max_epochs", "patience", "restart")
+_LEARNING += ("input_dropout", "batch_size", "max_epochs", "patience", "restart")
 _KNN = ("neighbours", "knn_size")
 
 

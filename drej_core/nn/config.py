@@ -39,6 +39,13 @@ class ModelConfig:
     )
     hidden: int = setting(16, "Width", "The size of a node's hidden state.", low=1, high=1024)
     dropout: float = setting(0.2, "Dropout", "The share of inputs zeroed in training.", high=0.95)
+    input_dropout: float | None = setting(
+        None,
+        "Input dropout",
+        "Another share for the features themselves; 0 suits a few that are all needed.",
+        float,
+        high=0.95,
+    )
     fixed_gate: float | None = setting(
         None,
         "Hold gates at",

@@ -54,6 +54,10 @@ class Factory:
     def dropout(self) -> Dropout:
         return Dropout(self.config.dropout, self.rng)
 
+    def input_dropout(self) -> Dropout:
+        rate = self.config.input_dropout
+        return self.dropout() if rate is None else Dropout(rate, self.rng)
+
     def layer_dropout(self, depth: int | None = None) -> Dropout:
         """On a layer's input, if the recipe has it. The stack drops the features itself."""
         drops = self.recipe.drops_every_layer and not (depth and self.reads_features(depth))

@@ -33,7 +33,7 @@ class Stack(nn.Module):
     ) -> None:
         """`width` is that of what `propagate` returns, if it is not the hidden width."""
         super().__init__()
-        self.dropout, self.hop_weights = make.dropout(), None
+        self.dropout, self.hop_weights = make.input_dropout(), None
         if encoder is None and make.config.residual:
             encoder = make.linear(make.features, make.width)
         self.encoder = encoder or nn.Identity()

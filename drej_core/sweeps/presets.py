@@ -12,11 +12,11 @@ from drej_core.training.config import Config
 
 @dataclass(frozen=True)
 class Preset:
-    """A model's best config on validation. The accuracies are means over seeds."""
+    """A model's best config on validation. The scores are means over the published splits."""
 
     config: Config
-    val_accuracy: float
-    test_accuracy: float
+    val_score: float
+    test_score: float
 
 
 def presets_path() -> Path:
@@ -27,11 +27,11 @@ def presets(dataset_name: str) -> list[Preset]:
     """One for each model that was tuned on this data set, the best on validation first."""
     found = [
         Preset(Config(**entry["config"]), fmean(entry["val"]), fmean(entry["test"]))
-        for entry in _stored().get(dataset_name, [])
+        for entry in _stored().get(dataset_name, {}).values()
     ]
-    return sorted(found, key=lambda preset: -preset.val_accuracy)
+    return sorted(found, key=lambda preset: -preset.val_score)
 
 
 @cache
-def _stored() -> dict[str, list[dict]]:
+def _stored() -> dict[str, dict[str, dict]]:
     return json.loads(presets_path().read_text(encoding="utf-8"))["datasets"]

@@ -112,3 +112,9 @@ def test_hop_weights_are_learned_and_saved():
     run = decode_run(encode_run(train(random_graph(), Config(model="gprgnn", max_epochs=5))))
     assert np.array_equal(run.hop_weights, run.weights["hop_weights"])
     assert not np.allclose(run.history[0].hop_weights, run.history[-1].hop_weights)
+
+
+def test_the_features_can_have_a_dropout_of_their_own():
+    network = Trainer(random_graph(), Config(dropout=0.5, input_dropout=0)).network
+    (logits, embedding), again = network(), network()
+    assert torch.equal(embedding, again.embedding) and not torch.equal(logits, again.logits)

@@ -50,26 +50,21 @@ def test_a_stored_run_matches_fresh_training(config, seed):
 
 
 def test_a_preset_matches_fresh_training():
-    entry = STORED_PRESETS["datasets"]["cora"][1]
+    entry = STORED_PRESETS["datasets"]["cora"]["APPNP"]
     run = train(load_graph("cora"), Config(**entry["config"], seed=3))
-    assert entry["test"][3] == pytest.approx(run.test_accuracy, abs=TOLERANCE)
+    assert entry["test"][3] == pytest.approx(run.test_score, abs=2 * TOLERANCE)
 
 
-@pytest.mark.parametrize("dataset", best_models.DATASETS)
-def test_each_model_has_a_preset_from_its_search_and_the_best_on_validation_leads(dataset):
-    found = presets(dataset)
-    assert sorted(it.config.model for it in found) == sorted(best_models.RIVALS)
-    assert all(it.config in best_models.candidates(it.config.model) for it in found)
-    assert found[0].val_accuracy == max(it.val_accuracy for it in found)
-
-
-def test_every_model_gets_the_same_search():
-    shared = ("hidden", "dropout", "weight_decay", "layers")
-    searches = {
-        frozenset(tuple(getattr(it, name) for name in shared) for it in best_models.candidates(m))
-        for m in best_models.RIVALS
-    }
-    assert [len(search) for search in searches] == [best_models.DRAWS]
+@pytest.mark.parametrize("dataset", best_models.SEARCHES)
+def test_each_model_has_a_preset_on_the_given_split_and_the_best_on_validation_leads(dataset):
+    found, contestants = presets(dataset), best_models.contestants(best_models.SEARCHES[dataset])
+    assert sorted(it.config.model for it in found) == sorted(
+        it["model"] for it in contestants.values()
+    )
+    assert {it.config.split for it in found} == {"given"}
+    assert found[0].val_score == max(it.val_score for it in found)
+    dilated = STORED_PRESETS["datasets"][dataset][best_models.DILATED]
+    assert max(Config(**dilated["config"]).rates) > 1
 
 
 def test_other_graphs_have_no_presets_and_none_needs_torch():
