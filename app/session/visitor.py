@@ -11,7 +11,7 @@ from drej_core.data.named import load_named
 from drej_core.errors import InputError
 from drej_core.export.snippets import Source
 from drej_core.sweeps.sweep import Sweep
-from drej_core.training.budget import check_budget
+from drej_core.training.budget import check_size
 from drej_core.training.config import Config
 from drej_core.workers.job import Job
 from drej_core.workers.pool import shared_pool
@@ -85,7 +85,7 @@ class Visitor:
         key, old = (graph.fingerprint, config, True), self.jobs.get(slot)
         if old is not None and old.key == key and not old.cancelled:
             return old
-        check_budget(graph, config)
+        check_size(graph, config)
         finished = (job for job in self.jobs.values() if job.key == key and job.run)
         job = next(finished, None) or shared_pool().submit(graph, config, self.owner, watched=True)
         self.drop(slot)

@@ -6,10 +6,19 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from drej_core.analysis.layout import Drawing
+from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing
 from drej_core.data.graph import Graph
 from drej_core.figures.paint import Paint
+from session.tasks import computed
 from widgets import browser
+
+
+def drawn_around(graph: Graph, centre: int | None = None) -> Drawing:
+    """`drawing`, by a worker unless the graph brings its own layout."""
+    whole = graph.num_nodes <= MAX_DRAWN_NODES
+    if whole and graph.positions is not None:
+        return drawing(graph)
+    return computed(drawing, graph, None if whole else centre, doing="Laying out the graph…")
 
 
 def graph_view(

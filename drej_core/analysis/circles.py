@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from drej_core.analysis.field import hops_from
 from drej_core.data.graph import Graph
 
 MOST_ON_A_CIRCLE = 150
@@ -13,6 +14,10 @@ class Circles(NamedTuple):
     nodes: np.ndarray  # the graph's node numbers, the centre first
     positions: np.ndarray  # one row for each of `nodes`; the radius is the distance
     hidden: int  # nodes left off crowded circles
+
+
+def circles_around(graph: Graph, node: int, radius: int) -> Circles:
+    return circles(graph, hops_from(graph, node), radius)
 
 
 def circles(graph: Graph, hops: np.ndarray, radius: int) -> Circles:

@@ -1,7 +1,12 @@
-"""What a run will cost, before any of it is built. Imports no torch."""
+"""What a run or a task will cost, before any of it is built. Imports no torch."""
+
+from typing import NamedTuple
+
+import numpy as np
 
 from drej_core import limits
 from drej_core.data.graph import Graph
+from drej_core.data.memo import per_graph, size_of
 from drej_core.errors import InputError
 from drej_core.structure.hubs import additions_per_pair
 from drej_core.structure.rings import check_ring_budget, estimate_ring
@@ -9,6 +14,14 @@ from drej_core.training.config import Config
 
 # A kernel's other costs, counted in additions along its ring; fitted to timings at width 16.
 _PER_NODE, _PER_KERNEL = 16, 15_000
+_BYTES_PER_PAIR = 24  # a ring, its weights and their transpose
+_SMALL_NODES, _SMALL_ENTRIES, _COUNTED_ENTRIES = 5_000, 40_000, 1_000_000
+_LIGHT_BYTES, _LIGHT_ADDITIONS = 48 * 2**20, 200_000_000
+
+
+class Cost(NamedTuple):
+    memory: int  # bytes
+    light: bool = False  # the sizes alone show that no step of it takes long
 
 
 def kernel_work(graph: Graph, additions: float) -> float:
@@ -40,7 +53,40 @@ def training_bytes(graph: Graph, config: Config) -> int:
     return 4 * (config.layers * per_layer + first_weights + 3 * n * graph.num_classes)
 
 
-def check_budget(graph: Graph, config: Config) -> None:
+def structure_cost(graph: Graph, config: Config | None = None) -> Cost:
+    """Of searching, drawing or spreading values over the graph, along the config's rings if any."""
+    n, entries = graph.num_nodes, graph.adjacency.nnz
+    memory = size_of(graph.features) + 1024 * n + 64 * entries
+    if config is not None:
+        memory += _BYTES_PER_PAIR * _most_pairs(graph, max(config.rates))
+    return Cost(memory, n <= _SMALL_NODES and entries <= _SMALL_ENTRIES and memory <= _LIGHT_BYTES)
+
+
+def run_cost(graph: Graph, config: Config) -> Cost:
+    rings = structure_cost(graph, config)
+    memory = rings.memory + training_bytes(graph, config)
+    knn = config.neighbours == "knn"
+    pairs = graph.num_nodes**2 if knn else _most_pairs(graph, max(config.rates))
+    foreseeable = config.entry.plugin is None and config.device == "cpu"
+    quick = memory <= _LIGHT_BYTES and config.layers * config.hidden * pairs <= _LIGHT_ADDITIONS
+    return Cost(memory, rings.light and foreseeable and quick)
+
+
+@per_graph
+def _most_pairs(graph: Graph, distance: int) -> int:
+    """A bound on the pairs within the distance. It counts walks, and so needs no search."""
+    if distance == 1:
+        return int(graph.adjacency.nnz)
+    if graph.adjacency.nnz > _COUNTED_ENTRIES:
+        return limits.MAX_RING_PAIRS
+    reached = np.ones(graph.num_nodes)
+    for _ in range(distance):
+        reached = np.minimum(1 + graph.adjacency @ reached, graph.num_nodes)
+    return min(int(reached.sum()), limits.MAX_RING_PAIRS)
+
+
+def check_size(graph: Graph, config: Config) -> None:
+    """The part of `check_budget` that takes no search of the graph."""
     if config.neighbours == "knn" and config.layers > 1:
         what = "nodes for k-NN layers, which compare all pairs"
         limits.check_limit(what, graph.num_nodes, limits.MAX_KNN_NODES)
@@ -50,5 +96,9 @@ def check_budget(graph: Graph, config: Config) -> None:
             f"This run needs about {needed / 2**30:.0f} GB of memory, and the limit is "
             f"{limits.MAX_TRAINING_BYTES / 2**30:.0f} GB. Choose fewer layers or a smaller width."
         )
+
+
+def check_budget(graph: Graph, config: Config) -> None:
+    check_size(graph, config)
     if config.max_ring_size is None and max(config.rates) > 1:
         check_ring_budget(graph, max(config.rates))

@@ -1,48 +1,77 @@
 """One run in the pool, as those who wait for it see it."""
 
 import threading
-import time
-import uuid
-from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import size_of
-from drej_core.nn.plugins import PackedPlugin
+from drej_core.errors import UnfinishedError
+from drej_core.training.budget import Cost, run_cost
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, Run, RunSummary
-from drej_core.workers.worker import Changes
+from drej_core.workers.work import Work
+from drej_core.workers.worker import Changes, Reply, RunRequest
+
+_FIRST_SLICE, _WATCHED_SLICE, _SWEEP_SLICE = 0.02, 0.08, 0.15  # seconds
 
 
 @dataclass(eq=False)
-class Job:
-    """Shared by everyone who asked for this run, so only the pool writes to it."""
-
+class Job(Work):
     graph: Graph  # nameless: the ids and class names are each visitor's own
     config: Config
     watched: bool
-    plugin: PackedPlugin | None = None
-    token: str = field(default_factory=lambda: uuid.uuid4().hex)
     history: list[Epoch] = field(default_factory=list)  # grows epoch by epoch, if watched
     changes: list[Changes] = field(default_factory=list)
-    began: float = field(default_factory=time.monotonic)
     first_epoch: threading.Event = field(default_factory=threading.Event)
-    started: bool = False
-    cancelled: bool = False
     summary: RunSummary | None = None
-    error: str | None = None
-    interrupted: bool = False  # as in `Reply`
-    finished: Future[None] = field(default_factory=Future)
 
     @property
     def key(self) -> tuple[str, Config, bool]:
         return self.graph.fingerprint, self.config, self.watched
 
+    @cached_property
+    def cost(self) -> Cost:
+        return run_cost(self.graph, self.config)
+
     @property
-    def done(self) -> bool:
-        return self.finished.done()
+    def name(self) -> str:
+        return self.config.describe()
+
+    @property
+    def error(self) -> str | None:
+        return None if self.failure is None else str(self.failure)
+
+    @property
+    def interrupted(self) -> bool:
+        """The error lies with the machine, and says nothing of the config."""
+        return isinstance(self.failure, UnfinishedError)
+
+    @property
+    def worth_keeping(self) -> bool:
+        return self.run is not None
+
+    def request(self) -> RunRequest:
+        watched_slice = _WATCHED_SLICE if self.history else _FIRST_SLICE
+        return RunRequest(
+            fingerprint=self.graph.fingerprint,
+            plugin=self.plugin,
+            token=self.token,
+            config=self.config,
+            watched=self.watched,
+            seconds=watched_slice if self.watched else _SWEEP_SLICE,
+        )
+
+    def take(self, reply: Reply) -> None:
+        for epoch, changes in reply.epochs:
+            if epoch.number > len(self.history):  # a restarted run repeats itself exactly
+                self.changes.append(changes)
+                self.history.append(epoch)
+        if self.history:
+            self.first_epoch.set()
+        self.summary = reply.value
 
     @property
     def run(self) -> Run | None:
@@ -66,9 +95,6 @@ class Job:
         place[nodes] = np.arange(len(nodes))
         moved = ((place[changed], classes) for changed, classes in self.changes[:epochs])
         return [(places[places >= 0], classes[places >= 0]) for places, classes in moved]
-
-    def wait(self, timeout: float | None = None) -> None:
-        self.finished.result(timeout)
 
     @classmethod
     def of(cls, graph: Graph, run: Run) -> "Job":

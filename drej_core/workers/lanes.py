@@ -3,23 +3,23 @@
 import os
 import threading
 import time
-from concurrent import futures
+from contextlib import suppress
 from typing import Any, Protocol
 
 import loky
+import psutil
 
 from drej_core import limits
-from drej_core.errors import InputError
+from drej_core.errors import InputError, UnfinishedError
 from drej_core.workers import worker
 
 _WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
-    # loky would take a large graph for a leak, and replace the worker in mid-run.
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }
 _REPLACEMENT_WAIT_SECONDS = 15
+LOAD_TORCH = worker.TaskRequest(function=worker.load_torch)
 
 
 class WorkerLostError(Exception):
@@ -33,37 +33,59 @@ class Lane(Protocol):
     def connect(self) -> bool:
         """Wait for a worker, at the start or after a loss; False if there is none to be had."""
 
+    def interrupt(self) -> bool:
+        """End the call under way at the price of the worker; False if that is not ours to do."""
+
     def close(self) -> None: ...
 
 
 class ProcessLane:
     """loky, unlike multiprocessing, does not rerun the caller's script in the new process."""
 
-    def __init__(self) -> None:
-        self._executor: Any = None
-        self._closed = False
+    def __init__(self, loads_torch: bool = True) -> None:
+        self.process: Any = None
+        self._connection: Any = None
+        self._loads_torch, self._closed = loads_torch, False
         self._changing = threading.Lock()
 
     def connect(self) -> bool:
+        self.interrupt()
         with self._changing:
             if self._closed:
                 return False
-            self._executor = loky.ProcessPoolExecutor(1, env=_WORKER_ENVIRONMENT)
-            ready = self._executor.submit(worker.prepare, os.getpid())
-        futures.wait([ready])  # if it died, the first call will say so
+            context = loky.backend.get_context("loky")
+            self._connection, theirs = context.Pipe()
+            with theirs:
+                process = context.Process(
+                    target=worker.serve, args=(theirs, os.getpid()), env=_WORKER_ENVIRONMENT
+                )
+                process.start()
+            self.process = process
+        with suppress(WorkerLostError):  # the first call will say so
+            self.call(LOAD_TORCH if self._loads_torch else worker.Request())
         return True
 
     def call(self, request: worker.Request) -> worker.Reply:
         try:
-            return self._executor.submit(worker.advance, request).result()
-        except (futures.CancelledError, RuntimeError) as error:
+            self._connection.send(request)
+            return self._connection.recv()
+        except (EOFError, OSError) as error:
             raise WorkerLostError from error
+
+    def interrupt(self) -> bool:
+        with self._changing, suppress(psutil.NoSuchProcess):
+            if self.process is not None and self.process.is_alive():
+                process = psutil.Process(self.process.pid)
+                for member in (process, *process.children(recursive=True)):
+                    member.kill()
+        return True
 
     def close(self) -> None:
         with self._changing:
             self._closed = True
-            if self._executor is not None:
-                self._executor.shutdown(kill_workers=True)
+        self.interrupt()
+        if self.process is not None:
+            self.process.join()
 
 
 class DaskLane:
@@ -86,7 +108,7 @@ class DaskLane:
                         raise
         except ImportError as error:
             reason = f"The cluster's workers need this project installed: {error}."
-            return worker.Reply(error=reason, interrupted=True)
+            return worker.Reply(error=UnfinishedError(reason))
         except Exception as error:  # Dask has many ways to say that a connection is gone
             raise WorkerLostError from error
 
@@ -99,6 +121,9 @@ class DaskLane:
                     self._claimed.add(self._address)
                     return True
             time.sleep(0.5)
+        return False
+
+    def interrupt(self) -> bool:
         return False
 
     def close(self) -> None:

@@ -1,92 +1,131 @@
-"""A persistent pool of workers that shares its time fairly among those who use it.
+"""A persistent pool of workers that shares its time and memory fairly among those who use it.
 
-Runs advance in short slices, and each slice goes to the owner who has had the least time. So a
-long run or a sweep delays nobody by more than a slice, and a dropped run frees its worker at once.
+Runs advance in short turns, and a task takes one. `Schedule` says whose turn it is; here a thread
+for each worker carries that out, and one more watches for turns that overrun.
 """
 
+import atexit
+import math
 import threading
 import time
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import replace
+from typing import Self, TypeVar, cast
 
 import cachetools
+import psutil
 
 from drej_core.data.graph import Graph
+from drej_core.errors import InputError, UnfinishedError
 from drej_core.nn.plugins import PackedPlugin
+from drej_core.training.budget import check_size
 from drej_core.training.config import Config
 from drej_core.workers.job import Job
-from drej_core.workers.lanes import Lane, WorkerLostError, cluster_lanes, local_lanes
+from drej_core.workers.lanes import (
+    LOAD_TORCH,
+    ProcessLane,
+    WorkerLostError,
+    cluster_lanes,
+    local_lanes,
+)
+from drej_core.workers.schedule import Entry, Schedule, Seat
+from drej_core.workers.work import Work
 from drej_core.workers.worker import Reply, Request
 
-_FIRST_SLICE, _WATCHED_SLICE, _SWEEP_SLICE = 0.02, 0.08, 0.15  # seconds
-_REMEMBERED_BYTES = 128 * 2**20
+_REMEMBERED_BYTES = 192 * 2**20
 _MOST_LOSSES = 3
-
-
-@dataclass(eq=False)
-class _Open:
-    job: Job
-    owners: list[Hashable] = field(default_factory=list)  # once for each time they asked
-    lane: Lane | None = None
-    losses: int = 0
+_MOST_EXTRAS = 4
+_EXTRA_IDLE_SECONDS = 30
+_WATCH_SECONDS = 0.1
+W = TypeVar("W", bound=Work)
 
 
 class Pool:
-    def __init__(self, workers: int | None = None, cluster: str | None = None) -> None:
-        self._lanes = cluster_lanes(cluster) if cluster else local_lanes(workers)
+    def __init__(
+        self,
+        workers: int | None = None,
+        cluster: str | None = None,
+        *,
+        visitors: bool = False,
+        memory: float | None = None,
+    ) -> None:
+        """For `visitors`, it adds a worker for light work, and extras while others overrun.
+
+        The work under way may take `memory` bytes: by default half of this machine's.
+        """
+        lanes = cluster_lanes(cluster) if cluster else local_lanes(workers)
+        seats = [Seat(lane) for lane in lanes]
+        if visitors:
+            seats.append(Seat(ProcessLane(loads_torch=False), express=True))
+        memory = memory or (math.inf if cluster else psutil.virtual_memory().total / 2)
+        self._schedule = Schedule(seats, memory, _MOST_EXTRAS if visitors else 0)
+        self._open = self._schedule.entries
         self._changed = threading.Condition()
-        self._open: dict[Hashable, _Open] = {}
-        self._served: dict[Hashable, float] = {}
-        self._abandoned: dict[Lane, list[str]] = {lane: [] for lane in self._lanes}
-        self._finished: cachetools.LRUCache[Hashable, Job] = cachetools.LRUCache(
-            _REMEMBERED_BYTES, getsizeof=lambda job: min(job.nbytes, _REMEMBERED_BYTES)
+        self._finished: cachetools.LRUCache[Hashable, Work] = cachetools.LRUCache(
+            _REMEMBERED_BYTES, getsizeof=lambda work: min(work.nbytes, _REMEMBERED_BYTES)
         )
         self._stopped: str | None = None
-        for lane in self._lanes:
-            threading.Thread(target=self._serve, args=(lane,), daemon=True).start()
+        # Loading torch everywhere at once would hold up the first run on a small machine.
+        self._past_first_run = False
+        atexit.register(self.close)
+        for seat in list(seats):
+            at_once = seat is seats[0] or seat.express
+            threading.Thread(target=self._serve, args=(seat, at_once), daemon=True).start()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     @property
     def size(self) -> int:
-        return len(self._lanes)
+        return sum(not (seat.express or seat.extra) for seat in self._schedule.seats)
 
     @property
     def open_jobs(self) -> int:
-        return len(self._open)
+        with self._changed:
+            return sum(isinstance(entry.work, Job) for entry in self._open.values())
 
     def submit(self, graph: Graph, config: Config, owner: Hashable, watched: bool = False) -> Job:
         """Ask for a run. One that is under way, or was watched lately, is not computed again."""
-        job = Job(graph.nameless, config.but(), watched, PackedPlugin.of(config.model))
-        key = job.key
+        job = Job(graph.nameless, config.but(), watched, plugin=PackedPlugin.of(config.model))
+        try:
+            check_size(graph, config)
+        except InputError as error:  # it must not queue for memory that it will never get
+            job.failure = error
+            job.finished.set_result(None)
+            return job
+        return self.start(job, owner)
+
+    def start(self, work: W, owner: Hashable) -> W:
+        """Returns this work, or equal work that was asked for before."""
+        key, _ = work.key, work.cost  # both may take a while, so not under the lock
         with self._changed:
             if key in self._finished:
-                return self._finished[key]
-            entry = self._open.setdefault(key, _Open(job))
+                return cast(W, self._finished[key])
+            entry = self._open.setdefault(key, Entry(work))
             entry.owners.append(owner)
-            self._served.setdefault(owner, min(self._served.values(), default=0.0) - 1e-3)
+            self._past_first_run |= self.open_jobs > 1
             if self._stopped:
-                self._finish(entry, Reply(error=self._stopped, interrupted=True))
+                self._finish(entry, UnfinishedError(self._stopped))
             self._changed.notify_all()
-            return entry.job
+            return cast(W, entry.work)
 
-    def release(self, job: Job, owner: Hashable) -> None:
-        """Take back one `submit`. A run that nobody waits for is dropped."""
+    def release(self, work: Work, owner: Hashable) -> None:
+        """Take back one `submit` or `start`. Work that nobody waits for is dropped."""
         with self._changed:
-            entry = self._open.get(job.key)
-            if entry is None or entry.job is not job or owner not in entry.owners:
+            entry = self._open.get(work.key)
+            if entry is None or entry.work is not work or owner not in entry.owners:
                 return
             entry.owners.remove(owner)
             if not entry.owners:
-                if entry.lane is not None:
-                    self._abandoned[entry.lane].append(job.token)
-                job.cancelled = True
-                self._finish(entry, Reply(error="The run was cancelled.", interrupted=True))
+                if entry.seat is not None and not work.single_turn:
+                    entry.seat.abandoned.append(work)
+                work.cancelled, entry.dropped = True, time.monotonic()
+                self._finish(entry, UnfinishedError("The run was cancelled."))
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         self._stop("The workers were shut down.")
-        for lane in self._lanes:
-            lane.close()
+        for seat in list(self._schedule.seats):
+            seat.lane.close()
 
     def __enter__(self) -> Self:
         return self
@@ -94,123 +133,137 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _serve(self, lane: Lane) -> None:
-        # Loading torch everywhere at once would hold up the first run on a small machine.
-        with self._changed:
-            self._changed.wait_for(
-                lambda: (
-                    lane is self._lanes[0] or len(self._open) > 1 or self._finished or self._stopped
+    def _watch(self) -> None:
+        schedule = self._schedule
+        while not self._stopped:
+            with self._changed:
+                self._changed.wait_for(
+                    lambda: self._open or self._stopped or any(it.turn for it in schedule.seats)
                 )
-            )
-        if self._stopped or not self._connect(lane):
-            return
-        while entry := self._next(lane):
-            began = time.perf_counter()
+                now = time.monotonic()
+                for seat in schedule.to_kill(now):
+                    seat.killed = seat.lane.interrupt()
+                if schedule.needs_extra(now):
+                    schedule.seats.append(extra := Seat(ProcessLane(), extra=True))
+                    threading.Thread(target=self._serve, args=(extra, True), daemon=True).start()
+                if any(it.overrun(now) for it in schedule.seats):
+                    self._past_first_run = True
+                    self._changed.notify_all()
+            time.sleep(_WATCH_SECONDS)
+
+    def _serve(self, seat: Seat, at_once: bool) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: at_once or self._past_first_run or self._stopped)
+        while not self._stopped and self._connect(seat):
             try:
-                reply = self._advance(lane, entry.job)
+                while request := self._next(seat):
+                    self._record(seat, self._call(seat, request))
+                break
             except WorkerLostError:
-                self._requeue(lane, entry)
-                if self._stopped or not self._connect(lane):
-                    return
-            except Exception as error:  # if this thread ended, its runs would wait for ever
-                reason = f"The run could not be passed to a worker or back: {error!r}."
-                self._record(entry, Reply(error=reason, interrupted=True), 0.0)
-            else:
-                self._record(entry, reply, time.perf_counter() - began)
+                self._requeue(seat)
+        self._retire(seat)
 
-    def _next(self, lane: Lane) -> _Open | None:
-        def turn(entry: _Open) -> tuple[float, bool, bool]:
-            served = min(self._served[owner] for owner in entry.owners)
-            return served, not entry.job.watched, entry.lane is None
+    def _connect(self, seat: Seat) -> bool:
+        with suppress(Exception):  # no new process can start, or the scheduler is gone
+            seat.ready = seat.lane.connect()
+        seat.has_torch, seat.since = not seat.express, time.monotonic()
+        return seat.ready
 
+    def _next(self, seat: Seat) -> Request | None:
+        """Wait for the worker's next turn or chore. None if it is to leave."""
         with self._changed:
             while not self._stopped:
-                if mine := [it for it in self._open.values() if it.lane in (lane, None)]:
-                    entry = min(mine, key=turn)
-                    entry.lane = lane
-                    return entry
-                self._changed.wait()
+                now = time.monotonic()
+                if entry := self._schedule.next_for(seat, now):
+                    if entry.seat and entry.seat is not seat:
+                        entry.seat.abandoned.append(entry.work)
+                    entry.seat, entry.work.started, seat.turn, seat.since = seat, True, entry, now
+                    request = entry.work.request()
+                elif any(not work.cost.light for work in seat.abandoned):
+                    request = Request()  # their memory counts as free already
+                elif not seat.has_torch and self._past_first_run:
+                    request, seat.has_torch = LOAD_TORCH, True
+                elif seat.extra and now - seat.since > _EXTRA_IDLE_SECONDS:
+                    return None
+                else:
+                    self._changed.wait(_EXTRA_IDLE_SECONDS if seat.extra else None)
+                    continue
+                abandoned, seat.abandoned = seat.abandoned, []
+                return replace(request, abandoned=tuple(work.token for work in abandoned))
         return None
 
-    def _advance(self, lane: Lane, job: Job) -> Reply:
-        with self._changed:
-            abandoned, self._abandoned[lane] = tuple(self._abandoned[lane]), []
-        watched_slice = _WATCHED_SLICE if job.history else _FIRST_SLICE
-        seconds = watched_slice if job.watched else _SWEEP_SLICE
-        request = Request(
-            job.token,
-            job.graph.fingerprint,
-            job.config,
-            job.watched,
-            seconds,
-            abandoned,
-            job.plugin,
-        )
-        job.started = True
-        reply = lane.call(request)
-        return lane.call(replace(request, graph=job.graph)) if reply.needs_graph else reply
+    def _call(self, seat: Seat, request: Request) -> Reply:
+        try:
+            reply = seat.lane.call(request)
+            if reply.needs_graph and seat.turn:
+                return seat.lane.call(replace(request, graph=seat.turn.work.graph))
+            return reply
+        except WorkerLostError:
+            raise
+        except Exception as error:  # if this thread ended, its runs would wait for ever
+            reason = f"The work could not be passed to a worker or back: {error!r}."
+            return Reply(error=UnfinishedError(reason))
 
-    def _record(self, entry: _Open, reply: Reply, seconds: float) -> None:
-        job = entry.job
+    def _record(self, seat: Seat, reply: Reply) -> None:
         with self._changed:
-            if job.done:
-                return
-            for owner in entry.owners:
-                self._served[owner] += seconds / len(entry.owners)
-            for epoch, changes in reply.epochs:
-                if epoch.number > len(job.history):  # a restarted run repeats itself exactly
-                    job.changes.append(changes)
-                    job.history.append(epoch)
-            if job.history:
-                job.first_epoch.set()
-            if reply.run or reply.error:
-                self._finish(entry, reply)
+            if seat.killed:  # just as its turn ended
+                raise WorkerLostError
+            entry, now = seat.turn, time.monotonic()
+            if entry is not None and not entry.work.done:
+                self._schedule.charge(entry, now - seat.since, now)
+                entry.work.take(reply)
+                if reply.done or reply.error:
+                    self._past_first_run |= not entry.work.single_turn
+                    self._finish(entry, reply.error)
+            seat.turn, seat.since = None, now
+            if entry is not None and entry.dropped is not None:
+                self._changed.notify_all()  # its memory is free only now
 
-    def _finish(self, entry: _Open, reply: Reply) -> None:
-        job = entry.job
-        job.summary, job.error, job.interrupted = reply.run, reply.error, reply.interrupted
-        del self._open[job.key]
-        if job.run is not None:
-            self._finished[job.key] = job
-        waiting = {owner for other in self._open.values() for owner in other.owners}
-        self._served = {owner: self._served[owner] for owner in waiting}
-        job.finished.set_result(None)
+    def _finish(self, entry: Entry, failure: InputError | None) -> None:
+        work = entry.work
+        work.failure = failure
+        del self._open[work.key]
+        if work.worth_keeping:
+            self._finished[work.key] = work
+        work.finished.set_result(None)
         self._changed.notify_all()
 
-    def _requeue(self, lane: Lane, running: _Open) -> None:
+    def _requeue(self, seat: Seat) -> None:
         with self._changed:
-            running.losses += 1
-            if running.losses >= _MOST_LOSSES and not running.job.done:
-                error = (
-                    f"A worker died three times on “{running.job.config.describe()}”, "
-                    "most likely for lack of memory."
-                )
-                self._finish(running, Reply(error=error, interrupted=True))
-            for entry in self._open.values():
-                if entry.lane is lane:
-                    entry.lane = None
+            if (entry := seat.turn) and not entry.work.done:
+                entry.losses += 1
+                if entry.losses >= _MOST_LOSSES:
+                    reason = (
+                        f"A worker died three times on “{entry.work.name}”, "
+                        "most likely for lack of memory."
+                    )
+                    self._finish(entry, UnfinishedError(reason))
+            for held in self._schedule.held_by(seat):
+                held.seat = None
+            seat.turn, seat.abandoned, seat.ready, seat.killed = None, [], False, False
             self._changed.notify_all()
 
-    def _connect(self, lane: Lane) -> bool:
-        with suppress(Exception):  # no new process can start, or the scheduler is gone
-            if lane.connect():
-                return True
+    def _retire(self, seat: Seat) -> None:
+        if seat.extra:
+            seat.lane.close()
         with self._changed:
-            self._lanes = [other for other in self._lanes if other is not lane]
-            if not self._lanes:
+            if self._stopped:
+                return
+            self._schedule.seats.remove(seat)
+            if not self.size:
                 self._stop("Every worker is gone or out of reach.")
+            self._past_first_run = True
             self._changed.notify_all()
-        return False
 
     def _stop(self, reason: str) -> None:
         with self._changed:
             self._stopped = reason
             for entry in list(self._open.values()):
-                self._finish(entry, Reply(error=reason, interrupted=True))
+                self._finish(entry, UnfinishedError(reason))
             self._changed.notify_all()
 
 
 @cachetools.cached({}, lock=(_starting := threading.Condition()), condition=_starting)
 def shared_pool() -> Pool:
     """The process's own pool, started on first use and kept warm."""
-    return Pool()
+    return Pool(visitors=True)

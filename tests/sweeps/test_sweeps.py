@@ -137,10 +137,11 @@ def test_a_killed_worker_is_replaced_and_its_run_comes_out_the_same(graph, singl
     config = Config(max_epochs=400, patience=400)
     job = single.submit(graph, config, "me", watched=True)
     until(lambda: job.history)
-    [worker_id] = single._lanes[0]._executor._processes
+    lane = single._schedule.seats[0].lane
+    worker_id = lane.process.pid
     psutil.Process(worker_id).kill()
     job.wait(90)
-    assert worker_id not in single._lanes[0]._executor._processes
+    assert lane.process.pid != worker_id
     assert [it.val_loss for it in job.history] == [
         it.val_loss for it in train(graph, config).history
     ]

@@ -46,11 +46,14 @@ class Lane:
         if self.finished >= 3 and self.mishap and (reply := self.mishap(request)):
             return reply
         reply = worker.advance(request)
-        self.finished += reply.run is not None
+        self.finished += reply.done
         return reply
 
     def connect(self):
         return self.replaced or not self.finished
+
+    def interrupt(self):
+        return False
 
     def close(self):
         pass
@@ -83,7 +86,7 @@ def test_an_unfinished_sweep_recommends_nothing_and_resumes(lane, monkeypatch, f
         lane.replaced = fault != "none left"
         lane.mishap = {
             "transport": raising(ValueError("cannot pickle")),
-            "memory": lambda _: patch.setattr(Trainer, "step", raising(MemoryError)),
+            "memory": lambda _: patch.setattr(Trainer, "advance", raising(MemoryError)),
             "thread": lambda _: patch.setattr(Store, "put", raising(KeyError("slip"))),
         }.get(fault, raising(WorkerLostError))
         stopped = Sweep(graph, CONFIGS, 4, race=race).start()
@@ -119,7 +122,7 @@ def test_a_command_that_loses_its_workers_fails(lane, line, tmp_path, monkeypatc
 
 
 def test_a_lesson_with_a_failed_run_is_not_stored(lane, tmp_path, capsys):
-    lane.mishap = lambda _: worker.Reply(error="Training diverged.")
+    lane.mishap = lambda _: worker.Reply(error=InputError("Training diverged."))
     assert main(["lesson"]) == 2 and "“scene”" in capsys.readouterr().err
     assert not (tmp_path / "results.json").exists()
 
@@ -128,7 +131,9 @@ def test_a_race_whose_leader_fails_takes_back_those_that_it_beat(lane):
     graph, (near, far) = load_graph("opposites"), grid(Config(max_epochs=30), dilations=[1, 2])
     before = Sweep(graph, [near, far], 5, race=True).start().wait()
     assert before.best == far and len(before.cell(near).runs) < 5
-    lane.mishap = lambda it: it.config == far.but(seed=4) and worker.Reply(error="Diverged.")
+    lane.mishap = lambda it: (
+        it.config == far.but(seed=4) and worker.Reply(error=InputError("Diverged."))
+    )
     after = Sweep(graph, [near, far], 5, race=True, reuse=False).start().wait()
     assert after.best == near and len(after.cell(near).runs) == 5
 
@@ -140,7 +145,7 @@ def test_seeds_past_the_highest_are_refused_at_once():
 
 @pytest.mark.parametrize("allocate", [np.empty, torch.empty], ids=["numpy", "torch"])
 def test_lack_of_memory_is_one_message(monkeypatch, capsys, allocate):
-    monkeypatch.setattr(Trainer, "step", lambda _: allocate(2**58))
+    monkeypatch.setattr(Trainer, "advance", lambda _: allocate(2**58))
     assert main(["train", "--dataset", "karate"]) == 1
     assert "drej: The computer ran out of memory" in capsys.readouterr().err
 

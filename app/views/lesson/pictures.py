@@ -5,7 +5,7 @@ import streamlit as st
 
 from drej_core.analysis.diagnosis import Evidence
 from drej_core.analysis.distances import distance_profile
-from drej_core.analysis.layout import drawing, hub
+from drej_core.analysis.layout import hub
 from drej_core.data.graph import Graph
 from drej_core.data.splits import largest_class_share
 from drej_core.figures.depth import accuracy_by_depth
@@ -14,6 +14,7 @@ from drej_core.figures.tuning import accuracy_by_set, label_agreement
 from drej_core.lesson.results import Measured, from_sweep, stored
 from drej_core.lesson.scenes import View
 from session.live import live
+from session.tasks import computed
 from session.visitor import current_visitor, named_graph
 from views.oversmoothing.depth import depth_sentence
 from views.oversmoothing.gates import gate_panels
@@ -24,14 +25,14 @@ from views.paper.verdicts import verdict_summary
 from views.receptive_field.overlap import overlap_section
 from views.receptive_field.paths import paths_section
 from widgets.chart import chart
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 
 _HEIGHT = 390
 
 
 def before_answer(view: View, key: str) -> None:
     graph = named_graph(view.dataset)
-    drawn = drawing(graph)
+    drawn = drawn_around(graph)
     graph_view(key, graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=560)
 
 
@@ -97,7 +98,7 @@ def _rates(key: str, graph: Graph, accuracies: dict[tuple[int, ...], list[float]
     before, after = st.columns(2, gap="medium")
     with before:
         st.markdown("**Before training:** how often training nodes at distance γ share a label")
-        chart(f"{key}-agreement", label_agreement(distance_profile(graph)), _HEIGHT)
+        chart(f"{key}-agreement", label_agreement(computed(distance_profile, graph)), _HEIGHT)
     with after:
         st.markdown("**After training:** look for the same pattern in the accuracy")
         chart(key, accuracy_by_set(accuracies, largest_class_share(graph)), _HEIGHT)

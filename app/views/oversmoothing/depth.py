@@ -8,19 +8,18 @@ import streamlit as st
 from drej_core.analysis.depth_cost import depth_cost
 from drej_core.analysis.mixing import class_contrast_left
 from drej_core.data.graph import Graph
-from drej_core.data.memo import per_graph
 from drej_core.data.splits import largest_class_share
 from drej_core.figures.depth import Accuracies, accuracies_of, accuracy_by_depth, depth_lines
 from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
 from session.live import live
+from session.tasks import computed
 from views.oversmoothing.parts import started_sweep, sweep_status
 from widgets.chart import chart
 
 DEPTHS = (1, 2, 4, 8, 16, 32, 64)
 
 _SLOW_MIXING = 0.1
-_contrast_left = per_graph(class_contrast_left)
 
 
 def depth_configs(base: Config, models: Sequence[str], depths: Sequence[int]) -> list[Config]:
@@ -82,7 +81,7 @@ def depth_sentence(graph: Graph, test: Accuracies, validation: Accuracies) -> st
 def mixing_speed_sentence(graph: Graph) -> str:
     """Why depth costs a few points on one graph and everything on another."""
     layers = DEPTHS[-1]
-    left = _contrast_left(graph, layers)
+    left = computed(class_contrast_left, graph, layers)
     share = f"{left:.1%}" if left >= 0.001 else "less than 0.1%"
     facts = (
         f"a node has {graph.degrees.mean():.1f} neighbours on average, and {layers} layers of "

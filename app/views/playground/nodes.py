@@ -7,15 +7,16 @@ import numpy as np
 import streamlit as st
 
 from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
-from drej_core.analysis.layout import Drawing, drawing, hub
+from drej_core.analysis.layout import Drawing, hub
 from drej_core.data.graph import Graph
 from drej_core.figures import colours
 from drej_core.figures.paint import Paint, Swatch, by_class, by_field, by_value, class_swatches
 from drej_core.workers.job import Job
+from session.tasks import computed
 from session.visitor import Visitor
 from views.playground.curves import CLOCK
 from widgets.controls import bound, node_box
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
 _LAYER_CLOCK = "field-layer"
@@ -57,7 +58,7 @@ def colour_choice(visitor: Visitor) -> str:
 def nodes_panel(visitor: Visitor, job: Job, mode: str) -> NodesView:
     graph = visitor.graph
     node = hub(graph) if visitor.node is None and mode == "Field" else visitor.node
-    drawn = drawing(graph, node)
+    drawn = drawn_around(graph, node)
     view, below = st.container(), st.container(gap="xsmall")
     with below:
         if mode == "Field":
@@ -123,7 +124,7 @@ def _epoch_frames(job: Job, mode: str) -> list[str]:
 
 def _field(job: Job, drawn: Drawing, node: int) -> tuple[Paint, list[str]]:
     graph, config = job.graph, job.config
-    first = field_by_layer(graph, node, config)
+    first = computed(field_by_layer, graph, node, config)
     layers = range(1, config.layers + 1)
     sizes = np.bincount(first[first >= 0], minlength=config.layers + 1).cumsum()
     captions = [f"Layer {k}: {sizes[k]:,} of {graph.num_nodes:,} nodes reach it" for k in layers]
@@ -133,7 +134,7 @@ def _field(job: Job, drawn: Drawing, node: int) -> tuple[Paint, list[str]]:
     )
     if caveat := beyond_field(config):
         st.caption(caveat)
-    paint = by_field(hops_from(graph, node)[drawn.nodes], first[drawn.nodes], layers)
+    paint = by_field(computed(hops_from, graph, node)[drawn.nodes], first[drawn.nodes], layers)
     return paint, [f"The field at layer {k}" for k in layers]
 
 

@@ -13,6 +13,7 @@ from drej_core.sweeps.cells import Verdict
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from session.live import live
+from session.tasks import computed
 from views.oversmoothing.parts import (
     gate_slider,
     started_sweep,
@@ -30,8 +31,9 @@ def equal_reach_section(graph: Graph, base: Config, node: int, key: str) -> None
         base.but(model="graphdrej", rejection=True, layers=layers, dilations=rates)
         for layers, rates in SHAPES
     ]
-    gate, hops = gate_slider(f"{key}-gate", 0.5), hops_from(graph, node)
-    here = [by_distance(hops, source_weights(graph, node, it, gate))[: REACH + 1] for it in configs]
+    gate, hops = gate_slider(f"{key}-gate", 0.5), computed(hops_from, graph, node)
+    weights = (computed(source_weights, graph, node, it, gate) for it in configs)
+    here = [by_distance(hops, it)[: REACH + 1] for it in weights]
     chain = [path_weights(np.full((k, len(rates)), gate), rates, True) for k, rates in SHAPES]
     means, own = (
         ", ".join(f"{measure(it):{form}}" for it in here)
@@ -44,7 +46,7 @@ def equal_reach_section(graph: Graph, base: Config, node: int, key: str) -> None
     highest = max(map(max, here + chain))
     for column, config, shares, along in zip(st.columns(3), configs, here, chain, strict=True):
         with column:
-            size = int((field_by_layer(graph, node, config) >= 0).sum())
+            size = int((computed(field_by_layer, graph, node, config) >= 0).sum())
             st.caption(f"**{_name(config)}:** a field of {counted(size, 'node')}")
             chart(f"{key}-{config.layers}", weight_by_distance(shares, along, highest), 280)
     if sweep := started_sweep(key, graph, configs, _SEEDS):

@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 from drej_core.analysis.field import beyond_field, hops_from
-from drej_core.analysis.layout import drawing
 from drej_core.analysis.walks import (
     by_distance,
     mean_distance,
@@ -19,10 +18,11 @@ from drej_core.figures.paint import Paint, Swatch
 from drej_core.figures.surroundings import influence_by_distance
 from drej_core.training.config import Config
 from session.live import finished
+from session.tasks import computed
 from session.visitor import current_visitor
 from views.oversmoothing.measured import influence_on
 from widgets.chart import chart
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 
 _STEPS = (0.0001, 0.001, 0.01, 0.03, 0.1)
 
@@ -42,12 +42,12 @@ def influence_section(
     if not finished(*jobs.values()):
         return
     found = {name: influence_on(job, node) for name, job in jobs.items()}
-    hops, limit = hops_from(graph, node), stationary_distribution(graph, node)
-    spread = {name: by_distance(hops, it.scores) for name, it in found.items()}
+    hops, limit = computed(hops_from, graph, node), computed(stationary_distribution, graph, node)
+    spread = {name: by_distance(hops, scores) for name, (scores, _) in found.items()}
     walk = by_distance(hops, limit)
     st.markdown(_sentence(spread, walk))
 
-    drawn = drawing(graph, node)
+    drawn = drawn_around(graph, node)
     *columns, last = st.columns(len(sides) + 1)
     for column, (name, (scores, sampled)) in zip(columns, found.items(), strict=True):
         with column:

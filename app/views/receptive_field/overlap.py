@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 from drej_core.analysis.field import field_by_layer, hops_from
-from drej_core.analysis.layout import drawing
 from drej_core.analysis.picks import partner
 from drej_core.analysis.reach import field_overlap, reached
 from drej_core.analysis.walks import weight_overlap
@@ -15,10 +14,11 @@ from drej_core.figures import colours
 from drej_core.figures.paint import Paint, Swatch
 from drej_core.figures.untrained import overlap_by_depth
 from drej_core.training.config import Config
+from session.tasks import computed
 from views.oversmoothing.parts import gate_slider
 from widgets.chart import chart
 from widgets.controls import bound
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 from widgets.player import player
 
@@ -27,7 +27,7 @@ def overlap_section(
     graph: Graph, config: Config, first: int, key: str, layers: int = 32, height: int = 390
 ) -> None:
     """With the config's γ set, to `layers` deep. The visitor chooses the second node."""
-    config, hops = config.but(layers=layers), hops_from(graph, first)
+    config, hops = config.but(layers=layers), computed(hops_from, graph, first)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         second, choose = _second_node(graph, first, hops, key)
         gate = gate_slider(f"{key}-gate", 0.1)
@@ -36,13 +36,15 @@ def overlap_section(
             subject = (graph.fingerprint, first, second)
             player(key, captions, subject=subject, unit="layer", per_second=1.5, start=1)
 
-    fields = [field_by_layer(graph, node, config) for node in (first, second)]
+    fields = [computed(field_by_layer, graph, node, config) for node in (first, second)]
     sets = field_overlap(fields[0], fields[1], layers)
-    off, on = (weight_overlap(graph, first, second, config, value) for value in (1.0, gate))
+    off, on = (
+        computed(weight_overlap, graph, first, second, config, value) for value in (1.0, gate)
+    )
     st.markdown(_sentence(sets, off[-1], on[-1], gate))
     left, right = st.columns(2, gap="medium")
     with left:
-        drawn = drawing(graph, first)
+        drawn = drawn_around(graph, first)
         swatches = [
             Swatch(colours.FAINT, "reaches neither", 0.7),
             Swatch(colours.SKY, f"only node {graph.node_ids[first]}"),

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from drej_core.analysis.circles import Circles, circles
+from drej_core.analysis.circles import Circles, circles_around
 from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
-from drej_core.analysis.layout import drawing
 from drej_core.analysis.picks import class_mix
 from drej_core.analysis.reach import holes, reached
 from drej_core.data.graph import Graph, counted
@@ -15,8 +14,9 @@ from drej_core.figures.paint import HOLE, Paint, by_field
 from drej_core.figures.surroundings import classes_by_distance, field_on_circles
 from drej_core.settings import as_text
 from drej_core.training.config import Config
+from session.tasks import computed
 from widgets.chart import chart
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
 _MOST_CIRCLES = 10
@@ -30,7 +30,7 @@ def rings_section(
     on_click: Callable[[int], None] | None = None,
     height: int = 390,
 ) -> None:
-    hops, field = hops_from(graph, node), field_by_layer(graph, node, config)
+    hops, field = computed(hops_from, graph, node), computed(field_by_layer, graph, node, config)
     layers = range(1, min(config.layers, field.max() + 1) + 1)  # past these, nothing changes
     heard = np.array([reached(field, k) for k in layers])
     skipped = np.array([holes(field, hops, k) for k in layers])
@@ -52,7 +52,7 @@ def rings_section(
     radius = int(min(hops[heard[-1]].max() + 1, hops.max(), _MOST_CIRCLES))
     in_place, around, mix = st.columns([5, 4, 4])
     with in_place:
-        drawn = drawing(graph, node)
+        drawn = drawn_around(graph, node)
         paint = painted(drawn.nodes)
         graph_view(
             f"{key}-graph",
@@ -66,7 +66,7 @@ def rings_section(
         )
         st.caption(f"Coloured nodes can reach the marked one. {beyond_field(config) or ''}")
     with around:
-        placed = circles(graph, hops, radius)
+        placed = computed(circles_around, graph, node, radius)
         _circles(graph, placed, painted(placed.nodes), radius, key, on_click, height)
     with mix:
         _class_mix(

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from drej_core.analysis.comparison import Outcome, wins_and_losses
-from drej_core.analysis.layout import drawing
 from drej_core.data.splits import largest_class_share
 from drej_core.figures import colours
 from drej_core.figures.paint import Paint, Swatch
@@ -13,7 +12,7 @@ from drej_core.sweeps.sweep import Sweep
 from session.visitor import Visitor
 from widgets.chart import chart
 from widgets.controls import bound
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 
 
@@ -57,7 +56,7 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
     if other is None:
         return
     with nodes:
-        outcomes, drawn = wins_and_losses(graph, run, other), drawing(graph, visitor.node)
+        outcomes, drawn = wins_and_losses(graph, run, other), drawn_around(graph, visitor.node)
         swatches = [
             Swatch(colours.FAINT, size=0.6),
             Swatch(colours.GREY, "same outcome", 0.7),

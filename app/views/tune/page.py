@@ -6,6 +6,7 @@ from drej_core.analysis.distances import distance_profile
 from drej_core.figures.tuning import accuracy_for_cost, gamma_map
 from drej_core.sweeps.cells import Cell, Verdict
 from session.live import live, stop_or_resume, sweep_progress
+from session.tasks import computed
 from session.visitor import current_visitor
 from views.tune.detail import detail_panel
 from views.tune.plan import plan_controls
@@ -19,7 +20,7 @@ visitor = current_visitor()
 data, cells = st.columns([1, 3.2], vertical_alignment="top")
 with data:
     graph = scene_bar(shown=(), hidden=("layers", "dilations", "rejection"))
-profile = distance_profile(graph, visitor.config.seed)
+profile = computed(distance_profile, graph, visitor.config.seed, doing="Surveying the distances…")
 with cells:
     plan = plan_controls(visitor, graph, profile)
 configs = plan.configs(visitor.config)

@@ -1,0 +1,21 @@
+"""Measures of a trained network, as tasks. Only the worker that calls one loads torch."""
+
+import numpy as np
+
+from drej_core.analysis.profile import Profile
+from drej_core.data.graph import Graph
+from drej_core.training.run import Run
+
+
+def layer_profile(graph: Graph, run: Run) -> Profile:
+    from drej_core.analysis.probe import probe
+
+    return probe(graph, run)
+
+
+def influence_scores(graph: Graph, run: Run, node: int) -> tuple[np.ndarray, bool]:
+    """The fields of `Influence`, a class that cannot be unpickled without torch."""
+    from drej_core.analysis.influence import influence
+
+    scores, sampled = influence(graph, run, node)
+    return scores, sampled
