@@ -6,6 +6,7 @@ from typing import Any
 from drej_core import limits
 from drej_core.commands import common
 from drej_core.data.graph import Graph
+from drej_core.data.splits import describe_own_split, split_sizes
 from drej_core.structure.rings import estimate_ring, ring
 from drej_core.training.config import Config
 
@@ -16,9 +17,8 @@ def run(options: Namespace) -> None:
     rings = {str(distance): _ring_counts(graph, distance) for distance in distances}
     classes = dict(zip(graph.class_names, graph.class_sizes.tolist(), strict=True))
     if options.json:
-        common.print_json(
-            graph.counts | {"class_sizes": classes, "notes": graph.notes, "rings": rings}
-        )
+        sizes = {"class_sizes": classes, "splits": split_sizes(graph)}
+        common.print_json(graph.counts | sizes | {"notes": graph.notes, "rings": rings})
         return
 
     print(f"{graph.name}\n")
@@ -26,6 +26,8 @@ def run(options: Namespace) -> None:
     print()
     common.print_table([("class", "nodes"), *((name, f"{n:,}") for name, n in classes.items())])
     print()
+    if split := describe_own_split(graph):
+        print(f"{split}\n")
     rows = [("γ", "pairs", "empty rings")]
     for distance, counts in rings.items():
         about = "about " if counts["estimated"] else ""

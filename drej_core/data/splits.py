@@ -57,6 +57,23 @@ def describe_split(graph: Graph, kind: str | None, seed: int | None = None) -> s
     return f"the {count} given splits" if seed is None else f"given split {number + 1} of {count}"
 
 
+def split_sizes(graph: Graph) -> list[dict[str, int]]:
+    """The nodes in each part, for each of the graph's own splits."""
+    return [
+        {name: int((parts == part).sum()) for part, name in enumerate(Split._fields)}
+        for parts in (() if graph.splits is None else graph.splits)
+    ]
+
+
+def describe_own_split(graph: Graph) -> str | None:
+    if not (sizes := split_sizes(graph)):
+        return None
+    which = "a split of its own:" if len(sizes) == 1 else f"{len(sizes)} splits. The first has"
+    counts = "{train:,} training, {val:,} validation and {test:,} test nodes".format(**sizes[0])
+    unused = " To train on it, set the split to “given”." if graph.prefers_random_split else ""
+    return f"It has {which} {counts}.{unused}"
+
+
 def largest_class_share(graph: Graph) -> float:
     """The accuracy of always answering with the most common class."""
     return float(graph.class_sizes.max() / len(graph.labelled))

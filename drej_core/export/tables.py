@@ -14,6 +14,7 @@ from drej_core.settings import as_text
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.run import Run, RunSummary
 
+_PART_NAMES = ("train", "validation", "test")
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]")
 
 
@@ -44,7 +45,7 @@ def as_xlsx(table: pd.DataFrame) -> bytes:
 
 def predictions_table(graph: Graph, run: Run) -> pd.DataFrame:
     split = np.full(graph.num_nodes, "", object)
-    for name, nodes in zip(("train", "validation", "test"), run.split, strict=True):
+    for name, nodes in zip(_PART_NAMES, run.split, strict=True):
         split[nodes] = name
     names = np.array([*graph.class_names, ""], object)  # the last stands for UNLABELLED
     columns = {"label": names[graph.labels], "prediction": names[run.predictions], "split": split}
@@ -94,12 +95,17 @@ def sweep_table(sweep: Sweep, every_test_score: bool = True) -> pd.DataFrame:
 
 
 def graph_tables(graph: Graph) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The edge and node tables, with every feature as a column."""
+    """The edge and node tables, with every feature and split as a column."""
     ids, names = np.array(graph.node_ids, object), np.array([*graph.class_names, ""], object)
     features = {
         f"x{k + 1}": column for k, column in enumerate(sparse.csr_array(graph.features).toarray().T)
     }
-    nodes = _by_node(graph, {"label": names[graph.labels]} | features)
+    words = np.array([*_PART_NAMES, ""], object)  # the last stands for NO_PART
+    splits = {
+        f"split {k + 1}" if k else "split": words[parts]
+        for k, parts in enumerate(() if graph.splits is None else graph.splits)
+    }
+    nodes = _by_node(graph, {"label": names[graph.labels]} | splits | features)
     return pd.DataFrame(ids[graph.edges], columns=["source", "target"]), nodes
 
 

@@ -1,7 +1,7 @@
 """Graphs whose nodes are numbered: arrays, sparse matrices and tensors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from drej_core.readers.labels import Classes, read_classes
 from drej_core.readers.numbering import check_same_start
 from drej_core.readers.numbers import readings
 from drej_core.readers.options import Options
+from drej_core.readers.own_split import split_arrays, with_split_arrays
 from drej_core.readers.screening import clip_wild_cells, without_unfit
 from drej_core.readers.table import cell_text, listed
 
@@ -38,7 +39,8 @@ def as_array(value: Any, what: str) -> Any:
 def graph_from_pyg(data: Any, options: Options) -> Graph:
     if data.edge_index is None:
         raise InputError("The Data object has no edge_index.")
-    spare = sorted(set(data.keys()) - {"edge_index", "x", "y", "num_nodes"})
+    split = {key: as_array(data[key], key) for key in split_arrays(sorted(data.keys()), options)}
+    spare = sorted(set(data.keys()) - {"edge_index", "x", "y", "num_nodes", *split})
     return graph_from_arrays(
         "PyG data",
         as_array(data.edge_index, "edges").T,
@@ -48,6 +50,7 @@ def graph_from_pyg(data: Any, options: Options) -> Graph:
         weights=getattr(data, "edge_weight", None),
         has_direction=True,
         num_nodes=data.num_nodes,
+        split={key: it.T if it.dtype == bool else it for key, it in split.items()},  # it has n × k
         notes=[f"Ignored {listed(spare, 10)}."] if spare else [],
     )
 
@@ -64,6 +67,7 @@ def graph_from_arrays(
     num_nodes: int | None = None,
     node_ids: Sequence[str] | None = None,
     class_names: Sequence[str] | None = None,
+    split: Mapping[str, np.ndarray] | None = None,
     notes: Sequence[str] = (),
 ) -> Graph:
     """`edges` is m × 2, 2 × m, or an adjacency matrix.
@@ -71,8 +75,8 @@ def graph_from_arrays(
     With `has_direction`, the format lists a two-way edge twice, so a lone one is one-way.
     """
     pairs, matrix_size, edge_notes = _pairs(as_array(edges, "edges"))
-    if matrix_size is None:
-        pairs = pairs - (options.first_id or 0)
+    first_id = (options.first_id or 0) if matrix_size is None else 0
+    pairs = pairs - first_id
     x = None if features is None else _matrix(as_array(features, "features"), options.missing)
     classes = None if labels is None else _classes(as_array(labels, "labels"), class_names, options)
     sizes = {
@@ -97,9 +101,10 @@ def graph_from_arrays(
         classes = Classes(np.full(n, UNLABELLED), [], ["There are no labels to learn."])
     x, feature_notes = (None, []) if x is None else _screened(x, classes.labels, options)
     notes = [*notes, *edge_notes, *classes.notes, *feature_notes]
-    return build_graph(
+    graph = build_graph(
         name, pairs, classes.labels, x, class_names=classes.names, node_ids=node_ids, notes=notes
     )
+    return with_split_arrays(graph, split or {}, options, first_id)
 
 
 def is_numeric(array: Any) -> bool:

@@ -20,6 +20,7 @@ from drej_core.readers.inputs import Upload
 from drej_core.readers.options import Options
 from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.table import Table, grid
+from drej_core.readers.vocabulary import SOURCES, TARGETS, called
 
 _SEPARATORS = "\t;|, "  # the earlier wins a tie
 _SAMPLE_LINES = 60
@@ -121,7 +122,17 @@ def _separator(lines: Iterable[str]) -> str:
             rows = [row for row in rows if not row[0].endswith(tuple(",;|")) and row[1] != "|"]
         return max(Counter(map(len, rows)).values(), default=0)
 
+    if _is_spaced_edge_list(sample):
+        return " "
     best = max(_SEPARATORS, key=agreement)
     tabbed = ["\t" in line for line in sample]
     only_titles_lack_tabs = tabbed == sorted(tabbed) and 2 * sum(tabbed) > len(tabbed)
     return "\t" if best == " " and only_titles_lack_tabs else best
+
+
+def _is_spaced_edge_list(sample: list[str]) -> bool:
+    """Under the header "source target", a row "a; b" starts with the id "a;"."""
+    rows = [row for _, row in _rows(sample, " ")]
+    if not rows or set(sample[0]) & set(_SEPARATORS) != {" "} or len(set(map(len, rows))) > 1:
+        return False
+    return bool(called(rows[0][:2], SOURCES) and called(rows[0][:2], TARGETS))

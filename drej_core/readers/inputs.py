@@ -38,3 +38,9 @@ class Columns:
     label: str | None = None
     features: Sequence[str] | None = None
     weight: str | None = None
+    split: str | None = None  # stays None where there is no such column, so that masks may serve
+
+    @property
+    def taken(self) -> set[str]:
+        """The node table's columns that hold the id, the label and the features."""
+        return set(filter(None, (self.id, self.label, *(self.features or ()))))

@@ -14,6 +14,7 @@ from drej_core.readers.arrays import graph_from_arrays
 from drej_core.readers.files import open_archive, reading
 from drej_core.readers.inputs import Upload
 from drej_core.readers.options import Options
+from drej_core.readers.own_split import split_arrays
 from drej_core.readers.table import cell_text, listed
 
 
@@ -98,6 +99,7 @@ def read_npz(file: Upload, options: Options) -> Graph:
         features = arrays.take_csr("attr", limits.MAX_FEATURES)
         if features is None:
             features = arrays.take("node_features", "features", "attr_matrix", "x")
+        split = {key: np.asarray(arrays.take(key)) for key in split_arrays(arrays.unread, options)}
         return graph_from_arrays(
             file.name,
             edges,
@@ -108,5 +110,6 @@ def read_npz(file: Upload, options: Options) -> Graph:
             has_direction=edge_index is not None,
             node_ids=arrays.take_names("node_names", "node_ids"),
             class_names=arrays.take_names("class_names"),
+            split=split,
             notes=[f"{file.name}: ignored {listed(arrays.unread, 10)}."] if arrays.unread else [],
         )

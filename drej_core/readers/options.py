@@ -45,6 +45,9 @@ class Options:
     id_column: str | None = _option("Id", "The nodes' ids. With none, the edges name rows.")
     label_column: str | None = _option("Label", "The column of the classes.")
     feature_columns: Sequence[str] | None = _option("Features", "The columns to learn from.", tuple)
+    split_column: str | None = _option(
+        "Split", "The column of train, val and test. With none, any split or masks are ignored."
+    )
     separator: str | None = _option("Separator", "One character, “tab” or “space”.")
     decimal: str | None = _option(
         "Decimal mark", "Settles numbers such as 12.500.", choices=(".", ",")

@@ -42,7 +42,7 @@ class Reading:
 
 
 def read(request: Request, rows: int = 4) -> Reading:
-    """Unlike `load_graph`, this takes a column out of the features once it is the id or label."""
+    """Unlike `load_graph`, this takes a column out of the features once it has another role."""
     from drej_core.readers.roles import assign_roles  # pandas and networkx load slowly
     from drej_core.readers.sources import Tables, finish, open_source
 
@@ -65,7 +65,8 @@ def read(request: Request, rows: int = 4) -> Reading:
                 for table in (found.edges, found.nodes)
             )
             roles = assign_roles(found.edges, found.nodes, found.settle(options))
-            features = tuple(c for c in roles.features or () if c not in (roles.id, roles.label))
+            others = (roles.id, roles.label, roles.split)
+            features = tuple(column for column in roles.features or () if column not in others)
             reading.columns = replace(roles, features=features)
             if options.feature_columns is not None:
                 options = replace(options, feature_columns=features)

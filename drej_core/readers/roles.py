@@ -19,6 +19,7 @@ from drej_core.readers.labels import holds_classes, read_classes, spelling
 from drej_core.readers.numbering import whole_numbers
 from drej_core.readers.numbers import is_missing, is_number, readings
 from drej_core.readers.options import Options
+from drej_core.readers.own_split import mask_columns
 from drej_core.readers.screening import A_COPY, AN_ID, copies_label, is_id
 from drej_core.readers.table import Table, listed
 from drej_core.readers.vocabulary import called, plain
@@ -46,15 +47,20 @@ def assign_roles(edges: Table, nodes: Table | None, options: Options) -> Columns
         ]
         weight = next(iter(called(spare, words.WEIGHTS) or keyed), None)
     if nodes is None:
-        if chosen.id or chosen.label or chosen.features:
-            raise InputError("An id, label or feature column is named, but there is no node table.")
+        if chosen.taken or chosen.split:
+            raise InputError(
+                "An id, label, feature or split column is named, but there is no node table."
+            )
         return Columns(source, target, weight=weight)
     ends = {text for column in (source, target) if column for text in edges[column][:10_000]}
     label, node_id = _find(nodes, chosen.label), _find(nodes, chosen.id)
     if node_id is None:
         node_id = _guess_id(nodes, ends, label)
     features = tuple(dict.fromkeys(_column(nodes, name) for name in chosen.features or ()))
-    roles = Columns(source, target, node_id, label, features, weight)
+    roles = Columns(source, target, node_id, label, features, weight, _find(nodes, chosen.split))
+    if roles.split is None:
+        named = (c for c in called(nodes.columns, ["split"]) if c not in roles.taken)
+        roles = replace(roles, split=next(named, None))
     if label is None:
         candidates = label_candidates(nodes, roles)
         label = None if candidates[1:] else next(iter(candidates), NO_COLUMN)
@@ -71,7 +77,7 @@ def id_candidates(nodes: Table) -> list[str]:
 
 
 def label_candidates(nodes: Table, roles: Columns) -> list[str]:
-    taken = {roles.id, *(roles.features or ()), *_bookkeeping(nodes)}
+    taken = {roles.id, roles.split, *(roles.features or ()), *_bookkeeping(nodes)}
     free = [column for column in nodes.columns if column not in taken]
     named = called(free, words.LABELS)
     # Gephi's "Label" is a caption for each node, not a class.
@@ -171,7 +177,9 @@ def _could_be_rows(ends: set[str], rows: int) -> bool:
 
 def _bookkeeping(nodes: Table) -> set[str]:
     """Columns that say something about the file, not about the node."""
-    found = set(called(nodes.columns, (*words.IDS, *words.SPLITS)))
+    found = set(called(nodes.columns, (*words.IDS, *words.SPLITS))).union(
+        mask_columns(nodes.columns)
+    )
     first = nodes.columns[0]
     if plain(first) in words.ROW_NUMBERS and pd.Index(nodes[first], dtype=object).is_unique:
         found.add(first)
@@ -184,7 +192,7 @@ def feature_candidates(
     nodes: Table, roles: Columns, columns: Sequence[str], options: Options
 ) -> list[str]:
     """Those of the columns that hold numbers about the nodes."""
-    taken = {roles.id, roles.label, *_bookkeeping(nodes)}
+    taken = {roles.id, roles.label, roles.split, *_bookkeeping(nodes)}
     free = _with_cells(nodes, [column for column in columns if column not in taken])
     return [column for column, cells in free if holds_numbers(blanked(cells, options.missing))]
 

@@ -18,7 +18,7 @@ from drej_core.readers.arrays import as_array, graph_from_arrays, graph_from_pyg
 from drej_core.readers.delimited import read_delimited
 from drej_core.readers.files import open_file, suffix
 from drej_core.readers.headers import find_header, known_words
-from drej_core.readers.inputs import NO_COLUMN, WHOLE_GRAPH_SUFFIXES, Columns, File, Upload
+from drej_core.readers.inputs import WHOLE_GRAPH_SUFFIXES, Columns, File, Upload
 from drej_core.readers.matrices import matrix_table, read_matlab, read_matrix_market
 from drej_core.readers.npz import read_npz
 from drej_core.readers.options import COLUMN_OPTIONS, Options
@@ -76,7 +76,8 @@ def read_graph(edges: Any, nodes: Any, labels: Any, features: Any, options: Opti
 def finish(found: Tables | Graph, options: Options) -> Graph:
     if isinstance(found, Tables):
         return graph_from_tables(found.name, found.edges, found.nodes, found.settle(options))
-    if options.columns not in (Columns(), Columns(weight=NO_COLUMN)):
+    named = options.columns
+    if replace(named, weight=named.weight or None, split=named.split or None) != Columns():
         raise InputError(f"A column is named, but {found.name} has no columns to choose from.")
     return found
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,7 +51,7 @@ class Table:
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *(f"{self.name}: {note}" for note in notes)))
 
-    def noting_spare(self, used: set[str | None], remark: str = "") -> "Table":
+    def noting_spare(self, used: Container[str], remark: str = "") -> "Table":
         spare = [column for column in self.columns if column not in used]
         note = f"ignored {counted(len(spare), 'column')}, {listed(spare, 10)}{remark}."
         return self.noting(note) if spare else self

@@ -13,6 +13,7 @@ from drej_core.readers.inputs import Columns
 from drej_core.readers.labels import Classes, read_classes
 from drej_core.readers.node_rows import match, node_rows, renumbered, rows_as_ids
 from drej_core.readers.options import Options
+from drej_core.readers.own_split import split_columns, with_split_columns
 from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.roles import (
     assign_roles,
@@ -65,7 +66,7 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, options: Opt
         *fill_gaps(x),
     ]
     labels = np.concatenate([classes.labels, np.full(len(strays), UNLABELLED)])
-    return build_graph(
+    graph = build_graph(
         name,
         number[codes],
         labels,
@@ -74,6 +75,7 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, options: Opt
         node_ids=[*ids, *strays],
         notes=notes,
     )
+    return with_split_columns(graph, nodes, roles, options)
 
 
 def _without_nodes(name: str, edges: Table, codes: np.ndarray, ids: np.ndarray) -> Graph:
@@ -88,7 +90,7 @@ def _without_nodes(name: str, edges: Table, codes: np.ndarray, ids: np.ndarray) 
 
 
 def _column_notes(nodes: Table, roles: Columns, options: Options) -> list[str]:
-    used = {roles.id, roles.label, *(roles.features or ())}
+    used = roles.taken.union(split_columns(nodes, roles))
     unfit = {}
     if options.feature_columns is None:
         spare = [column for column in nodes.columns if column not in used]
@@ -100,7 +102,7 @@ def _column_notes(nodes: Table, roles: Columns, options: Options) -> list[str]:
 
 def _classes(nodes: Table, roles: Columns, options: Options) -> Classes:
     if roles.label is None:
-        candidates = label_candidates(nodes, Columns(id=roles.id))
+        candidates = label_candidates(nodes, Columns(id=roles.id, split=roles.split))
         raise AmbiguousInputError(
             f"{nodes.name}: the labels could be in any of the columns {listed(candidates)}. "
             "Which is the label column?",

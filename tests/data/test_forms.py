@@ -181,11 +181,11 @@ def test_pyg_data():
         x=torch.tensor(SMALL.x, dtype=torch.float32, requires_grad=True),
         edge_index=torch.tensor(SMALL.edges.T),
         y=torch.tensor(SMALL.y)[:, None],
-        train_mask=torch.ones(4, dtype=bool),
+        pos=torch.ones(4, 2),
     )
     graph = load_graph(data)
     assert graph.fingerprint == build_graph("", SMALL.edges, SMALL.y, SMALL.x).fingerprint
-    assert "“train_mask”" in graph.notes[0]
+    assert "“pos”" in graph.notes[0]
     data.x = data.x.to_sparse()
     assert load_graph(data).fingerprint == graph.fingerprint
 

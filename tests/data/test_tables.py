@@ -124,7 +124,8 @@ def test_public_graphs_as_users_bring_them(public_data, parts, expected):
 def test_texas_from_text_is_texas_from_arrays(public_data):
     edges, nodes = sorted((public_data / "user_files" / "texas").iterdir())
     graph = load_graph(edges=edges, nodes=nodes)
-    assert graph.fingerprint == load_graph(public_data / "datasets" / "texas.npz").fingerprint
+    arrays = load_graph(public_data / "datasets" / "texas.npz")
+    assert graph.fingerprint == arrays.data_fingerprint and len(arrays.splits) == 10
     assert noted(graph, "16 loops")
 
 
@@ -177,7 +178,7 @@ def test_other_ways_to_save_give_the_same_graph(way, part):
         ({"nodes": NODES.replace("id,label", "person,team")}, "took column “team”"),
         ({"nodes": frame(NODES).assign(town="Oslo").to_csv(index=False)}, "“town”"),
         ({"nodes": frame(NODES).assign(label_id=CLEAN.labels).to_csv(index=False)}, "“label_id”"),
-        ({"nodes": frame(NODES).assign(train_mask=True).to_csv(index=False)}, "“train_mask”"),
+        ({"nodes": frame(NODES).assign(mask=True).to_csv(index=False)}, "“mask”"),
         ({"edges": frame(EDGES).assign(weight=0.5).iloc[:, ::-1].to_csv(index=False)}, "“weight”"),
         ({"edges": EDGES.replace("target\n", "target\n(id),(id)\n")}, "row 2"),
         ({"edges": body(EDGES).replace(",", " knows ")}, "“column 2”"),

@@ -72,7 +72,8 @@ def column_choices(reading: Reading, choose: Choose) -> None:
             if not reading.ids_are_fixed:
                 role_box("id", nodes.columns, "(row number)")
             role_box("label", nodes.columns, "(none)")
-        taken = (reading.columns.id, reading.columns.label)
+            role_box("split", nodes.columns, "(random)")
+        taken = (reading.columns.id, reading.columns.label, reading.columns.split)
         free = [name for name in nodes.columns if name not in taken]
         _feature_box(free, list(reading.columns.features or ()), choose)
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from drej_core.analysis.layout import drawing
 from drej_core.data.graph import Graph
+from drej_core.data.splits import describe_own_split
 from drej_core.figures.paint import by_class
 from widgets.graph_view import graph_view
 from widgets.messages import plain
@@ -23,6 +24,8 @@ def report(graph: Graph, heading: str) -> None:
     if sizes:
         more = ", …" if len(sizes) > _CLASSES_LISTED else ""
         st.caption(plain(f"Classes: {', '.join(sizes[:_CLASSES_LISTED])}{more}"))
+    if split := describe_own_split(graph):
+        st.caption(split)
     if graph.notes:
         st.info("\n".join(f"- {plain(note)}" for note in graph.notes))
     else:
