@@ -27,6 +27,7 @@ class Cell:
     config: Config
     by_seed: dict[int, RunSummary] = field(default_factory=dict)
     error: str | None = None  # a cell with a failed run cannot win
+    work: float | None = None  # its `epoch_work`, if a worker has estimated that
 
     @property
     def runs(self) -> list[RunSummary]:
@@ -106,7 +107,7 @@ class Verdict:
         if self.seeds < 2:  # every cell is close then, the worst too
             return self.winner
         tried = [cell for cell in self.close if len(self.scores[cell]) == self.seeds]
-        work = {cell: epoch_work(self.graph, cell.config) for cell in (*tried, self.winner)}
+        work = {it: it.work or epoch_work(self.graph, it.config) for it in (*tried, self.winner)}
         return min(work, key=lambda cell: (work[cell], self.gaps[cell].mean))
 
 

@@ -14,10 +14,12 @@ from drej_core.data.splits import describe_split, split_nodes
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 from drej_core.sweeps.cells import Cell, Verdict, grid, judge
 from drej_core.sweeps.store import Store
+from drej_core.training.budget import epoch_works, structure_cost
 from drej_core.training.config import SETTINGS, Config
 from drej_core.training.metrics import chosen_metric
 from drej_core.workers.job import Job
 from drej_core.workers.pool import Pool, shared_pool
+from drej_core.workers.task import Task
 
 
 class Sweep:
@@ -141,6 +143,7 @@ class Sweep:
         try:
             with explaining_lack_of_memory():
                 if self.race:
+                    self._weigh_cells()
                     self._run_race()
                 else:
                     self._train_up_to(self.seeds)
@@ -148,6 +151,19 @@ class Sweep:
             self._ended.set_exception(error)
         else:
             self._ended.set_result(None)
+
+    def _weigh_cells(self) -> None:
+        """The recommendation needs the cells' costs, which on a large graph take a search."""
+        if structure_cost(self.graph).light:
+            return
+        configs = tuple(cell.config for cell in self.cells)
+        task = self._workers.start(Task.on_graph(epoch_works, self.graph, configs), self._owner)
+        while not (task.done or self.cancelled):
+            futures.wait([task.finished], 0.1)
+        self._workers.release(task, self._owner)
+        if not self.cancelled:
+            for cell, work in zip(self.cells, task.result(), strict=True):
+                cell.work = work
 
     def _run_race(self) -> None:
         """Waits for each seed to finish, so that timing has no say in who goes on."""

@@ -1,5 +1,6 @@
 """What a run or a task will cost, before any of it is built. Imports no torch."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,10 @@ def epoch_work(graph: Graph, config: Config) -> float:
     return config.hidden * sum(kernel[rate] for rates in config.schedule for rate in rates)
 
 
+def epoch_works(graph: Graph, configs: Sequence[Config]) -> list[float]:
+    return [epoch_work(graph, config) for config in configs]
+
+
 def training_bytes(graph: Graph, config: Config) -> int:
     """A rough size of what one training step keeps for its backward pass."""
     n, width = graph.num_nodes, config.hidden
@@ -58,7 +63,7 @@ def structure_cost(graph: Graph, config: Config | None = None) -> Cost:
     n, entries = graph.num_nodes, graph.adjacency.nnz
     memory = size_of(graph.features) + 1024 * n + 64 * entries
     if config is not None:
-        memory += _BYTES_PER_PAIR * _most_pairs(graph, max(config.rates))
+        memory += _BYTES_PER_PAIR * _most_pairs(graph, _farthest(config))
     return Cost(memory, n <= _SMALL_NODES and entries <= _SMALL_ENTRIES and memory <= _LIGHT_BYTES)
 
 
@@ -66,10 +71,14 @@ def run_cost(graph: Graph, config: Config) -> Cost:
     rings = structure_cost(graph, config)
     memory = rings.memory + training_bytes(graph, config)
     knn = config.neighbours == "knn"
-    pairs = graph.num_nodes**2 if knn else _most_pairs(graph, max(config.rates))
+    pairs = graph.num_nodes**2 if knn else _most_pairs(graph, _farthest(config))
     foreseeable = config.entry.plugin is None and config.device == "cpu"
     quick = memory <= _LIGHT_BYTES and config.layers * config.hidden * pairs <= _LIGHT_ADDITIONS
     return Cost(memory, rings.light and foreseeable and quick)
+
+
+def _farthest(config: Config) -> int:
+    return max(*config.rates, *config.entry.hops)
 
 
 @per_graph

@@ -38,8 +38,7 @@ class Task(Work, Generic[T]):
         So the function sees no names. A Config or a Run among the arguments sets the cost, and
         brings its plug-in along. A Run counts as equal only to itself.
         """
-        run = next((it for it in args if isinstance(it, Run)), None)
-        config = run.config if run else next((it for it in args if isinstance(it, Config)), None)
+        run, config = _run_and_config(args)
         cost = (
             Cost(2 * run_cost(graph, run.config).memory) if run else structure_cost(graph, config)
         )
@@ -56,7 +55,9 @@ class Task(Work, Generic[T]):
 
         Whoever gives the same `key` joins the task while it is under way.
         """
-        return cls(function, args, (function, object() if key is None else key), cost)
+        _, config = _run_and_config(args)
+        plugin = PackedPlugin.of(config.model) if config else None
+        return cls(function, args, (function, key or object()), cost, plugin=plugin)
 
     @property
     def name(self) -> str:
@@ -89,3 +90,8 @@ class Task(Work, Generic[T]):
         if self.failure is not None:
             raise copy.copy(self.failure)
         return self.value
+
+
+def _run_and_config(args: tuple) -> tuple[Run | None, Config | None]:
+    run = next((it for it in args if isinstance(it, Run)), None)
+    return run, run.config if run else next((it for it in args if isinstance(it, Config)), None)

@@ -17,11 +17,20 @@ from hypothesis import strategies as st
 from drej_core import Config, InputError, load_graph, train
 from drej_core.analysis.field import hops_from
 from drej_core.analysis.influence import influence
+from drej_core.data.generate import generate_graph
+from drej_core.export.tables import as_csv, predictions_table
+from drej_core.export.tasks import graph_table_task, node_table_task, saved_run_task
 from drej_core.nn.plugins import load_plugin
+from drej_core.readers.inputs import Upload
 from drej_core.readers.questions import AmbiguousInputError
+from drej_core.readers.request import Request
 from drej_core.structure.rings import ring
+from drej_core.sweeps.cells import grid
+from drej_core.sweeps.store import Store
+from drej_core.sweeps.sweep import Sweep
 from drej_core.training import budget
 from drej_core.training.budget import Cost, run_cost
+from drej_core.workers.loading import generating_task, opening_task, reading_task
 from drej_core.workers.measures import influence_scores
 from drej_core.workers.pool import Pool
 from drej_core.workers.schedule import Entry, Schedule, Seat
@@ -95,6 +104,8 @@ def test_a_measure_follows_its_run_and_an_edited_plugin(pool, tmp_path):
         file.write_text(PLUGIN.format(scale))
         load_plugin(file)
         run = train(graph, Config(model="scaled", layers=2, max_epochs=2))
+        saved = pool.start(saved_run_task(run), "a").result(PATIENCE)
+        assert pool.start(opening_task(saved, "a"), "a").result(PATIENCE).config == run.config
         opened = replace(run, weights={name: 2 * it for name, it in run.weights.items()})
         for it in (run, opened):
             scores, _ = pool.start(Task.on_graph(influence_scores, graph, it, 0), "a").result(120)
@@ -122,6 +133,29 @@ def test_work_that_never_pauses_holds_up_nobody_and_is_killed_with_its_last_owne
     pool.release(second, "other hog")
     until(lambda: gone(other))
     assert pool.start(Task.private(abs, -1, cost=HEAVY), "late").result(PATIENCE) == 1
+
+
+def test_files_are_read_and_written_by_workers_as_they_are_here(pool):
+    def done(task):
+        return pool.start(task, "me").result(PATIENCE)
+
+    graph = done(generating_task(nodes=60, seed=3))
+    assert graph.fingerprint == generate_graph(nodes=60, seed=3).fingerprint
+    files = [Upload(f"{which}.csv", done(graph_table_task(graph, which))) for which in (0, 1)]
+    reading = done(reading_task(Request(*files), "me"))
+    assert reading.graph.node_ids == graph.node_ids
+    assert np.array_equal(reading.graph.edges, graph.edges)
+    run = train(graph, Config(max_epochs=2))
+    table = done(node_table_task(predictions_table, as_csv, graph, run))
+    assert table == as_csv(predictions_table(graph, run))
+    opened = done(opening_task(done(saved_run_task(run)), "me"))
+    assert opened.config == run.config and np.array_equal(opened.embeddings, run.embeddings)
+
+
+def test_a_race_on_a_large_graph_has_a_worker_estimate_its_rings(pool, tmp_path):
+    graph, configs = generate_graph(nodes=5001), grid(Config(max_epochs=1), dilations=[1, 2])
+    race = Sweep(graph, configs, 1, race=True, pool=pool, store=Store(tmp_path / "store"))
+    assert [it.work for it in race.start().wait().cells] == budget.epoch_works(graph, configs)
 
 
 def test_a_run_past_the_limit_is_refused_without_a_worker(pool):

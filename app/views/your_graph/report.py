@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from drej_core.analysis.layout import drawing
 from drej_core.data.graph import Graph
 from drej_core.data.splits import describe_own_split
 from drej_core.figures.paint import by_class
-from widgets.graph_view import graph_view
+from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 
 _CLASSES_LISTED = 30
@@ -30,5 +29,5 @@ def report(graph: Graph, heading: str) -> None:
         st.info("\n".join(f"- {plain(note)}" for note in graph.notes))
     else:
         st.caption("Nothing was merged, dropped, filled in or ignored.")
-    drawn = drawing(graph)
+    drawn = drawn_around(graph)
     graph_view("own", graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=400)
