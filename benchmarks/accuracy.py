@@ -74,7 +74,7 @@ def main():
             cells.append(
                 f"{100 * fmean(twin_accuracy(cora, it) for it in seeds):.1f}" if twinned else ""
             )
-        label = MODELS[config.model].label + ", k-NN" * (config in knn)
+        label = MODELS[config.model].label + (", k-NN" if config in knn else "")
         print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 

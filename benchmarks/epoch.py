@@ -76,7 +76,9 @@ def main():
                         peaks[setup] = fresh.submit(peak_megabytes, dataset, config, setup).result()
                 print(case, ", ".join(f"{name} {peak:.0f} MB" for name, peak in peaks.items()))
                 continue
-            setups = ("ours", *SETUPS, *["csr dense"] * (config.layers < 10))
+            setups = ["ours", *SETUPS]
+            if config.layers < 10:
+                setups.append("csr dense")
             ms = milliseconds({setup: trainer_for(graph, config, setup) for setup in setups})
             ours, examples, by_hand = ms.pop("ours"), ms.pop("examples"), ms.pop("sorted")
             peers = (examples, min(ms.values()), by_hand)

@@ -25,12 +25,11 @@ def timed_map(pool, store, seeds):
     )
     sweep.start()
     while "verdict" not in marks:
-        reached = {"first cell": 1, "whole map": len(configs)}
-        done = sweep.done
-        for name in [name for name, runs in reached.items() if sweep.trained >= runs] + [
-            "verdict"
-        ] * done:
-            marks.setdefault(name, round(time.perf_counter() - began, 2))
+        done, trained = sweep.done, sweep.trained
+        goals = {"first cell": trained >= 1, "whole map": trained >= len(configs), "verdict": done}
+        for name, reached in goals.items():
+            if reached:
+                marks.setdefault(name, round(time.perf_counter() - began, 2))
         time.sleep(0.02)
     return marks, sweep
 

@@ -46,7 +46,9 @@ def _recurrent_values(config: ModelConfig, graph: Graph) -> int:
 
 def _dense_values(config: ModelConfig, graph: Graph) -> int:
     """On average a layer reads half of all the states, and dropout or k-NN copy them."""
-    copies = 1 + 2 * RECIPES[config.recipe].drops_every_layer + 3 * (config.neighbours == "knn")
+    copies = 3 if RECIPES[config.recipe].drops_every_layer else 1
+    if config.neighbours == "knn":
+        copies += 3
     return config.layers // 2 * copies * config.hidden * (graph.num_nodes + 6 * config.hidden)
 
 

@@ -56,6 +56,8 @@ class GraphDRejConv(nn.Module):
         self.dilations = checked("dilations", dilations)
         if is_schedule(self.dilations):
             raise InputError("One layer has one set of dilations. Make a layer for each set.")
+        if not (act is None or callable(act)):
+            raise InputError(f"act must be a function, such as torch.relu, or None, not {act!r}.")
         self.max_ring_size = checked("max_ring_size", max_ring_size)
         weight = nn.UninitializedParameter()
         start = _GATE_START if rejection else None
@@ -76,6 +78,8 @@ class GraphDRejConv(nn.Module):
         if self.in_channels >= 0:
             nn.init.xavier_uniform_(self.layer.linear.weight)
         nn.init.zeros_(self.layer.bias)
+        if reset_activation := getattr(self.layer.relu, "reset_parameters", None):
+            reset_activation()
         if self.layer.gates.logits is not None:
             nn.init.zeros_(self.layer.gates.logits)
 
@@ -85,6 +89,8 @@ class GraphDRejConv(nn.Module):
         return self.layer.gates()
 
     def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
+        if not isinstance(x, Tensor):
+            raise InputError("x must be one tensor: a bipartite graph has no rings to search.")
         if x.ndim != 2:
             raise InputError(f"x must be nodes × channels, not {tuple(x.shape)}.")
         if self.in_channels < 0:

@@ -24,6 +24,7 @@ class Factory:
         self.identities: set[nn.Parameter] = set()
         self.squares: set[nn.Parameter] = set()
         self.undecayed: set[nn.Parameter] = set()
+        self.users_layers: list[nn.Module] = []  # a plug-in's, which make their own weights
 
     @property
     def gate_logit(self) -> float:
@@ -96,6 +97,16 @@ class Factory:
         """The last two sizes are the inputs and the outputs."""
         bound = np.sqrt(6 / sum(shape[-2:]))
         return self.parameter(self.rng.uniform(-bound, bound, shape), slow)
+
+    def adopt(self, layer: nn.Module) -> None:
+        """Apply the recipe to the weights of a user's layer, as far as its entry asks for it."""
+        squares = [it for it in layer.parameters() if it.shape == (self.width, self.width)]
+        self.squares.update(squares)
+        if self.recipe.identity_start and self.config.entry.follows_recipe:
+            self.slowed.update(layer.parameters())
+            self.identities.update(squares)
+            for weight in squares:
+                nn.init.eye_(weight)
 
     def parameter(self, values: np.ndarray, slow: bool = False) -> nn.Parameter:
         parameter = nn.Parameter(torch.tensor(values, dtype=torch.float32))

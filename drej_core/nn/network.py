@@ -37,8 +37,9 @@ class Network:
 
     @cached_property
     def gates(self) -> list[Gates]:
-        """Layer by layer."""
-        return [it for it in self._modules if isinstance(it, Gates)]
+        """RM's, layer by layer. Those inside a plug-in's layer are weights like its others."""
+        users = {part for layer in self.factory.users_layers for part in layer.modules()}
+        return [it for it in self._modules if isinstance(it, Gates) and it not in users]
 
     @cached_property
     def node_gates(self) -> list[NodeGate]:
@@ -90,6 +91,8 @@ def build_network(
     if any(map(nn.parameter.is_lazy, model.parameters())):
         with torch.no_grad():
             network()  # a plug-in's lazy weights take their shapes
+    for layer in factory.users_layers:
+        factory.adopt(layer)
     return network
 
 

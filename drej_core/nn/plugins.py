@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import linecache
 import os
+import pkgutil
 import re
 import sys
 import threading
@@ -84,6 +85,8 @@ def register_layer(
         plugin=Plugin(make_layer, uuid.uuid4().hex),
     )
     loading = _loading.get()
+    if loading is not None and key in loading.models:
+        raise InputError(f"“{key}” is registered twice. Give each layer its own name.")
     (MODELS if loading is None else loading.models)[key] = entry
 
 
@@ -157,9 +160,7 @@ def _models_of(path: str, source: bytes) -> dict[str, Entry]:
     name = Path(path).name
     module = types.ModuleType(f"drej_plugin_{_digest(path)}")
     module.__file__, sys.modules[module.__name__] = path, module
-    if (folder := str(Path(path).parent)) not in sys.path:
-        sys.path.append(folder)  # as for a script, its neighbours can be imported
-    with blaming(f"The plug-in {name}"), _running(path) as loaded:
+    with blaming(f"The plug-in {name}"), _running(path) as loaded, _neighbours_first(path):
         # PyG reads its layers' source, which a cluster's worker has in no file.
         lines = decode_source(source).splitlines(keepends=True)
         linecache.cache[path] = (len(source), None, lines, path)
@@ -185,6 +186,7 @@ def _running(path: str) -> Iterator[_Loaded]:
     for other in _loaded.values():
         for name in other.imports:
             sys.modules.pop(name, None)
+    callers = {name: sys.modules.pop(name) for name in _imported_neighbours(path)}
     importlib.invalidate_caches()
     known, loaded = set(sys.modules), _Loaded()
     # Cached bytecode would hide an edit of the same size within the same second.
@@ -197,6 +199,30 @@ def _running(path: str) -> Iterator[_Loaded]:
         files = users_modules(set(sys.modules) - known)
         loaded.imports = {name: (file, file.read_bytes()) for name, file in files.items()}
         _loaded[path] = loaded
+        sys.modules.update(callers)
+
+
+@contextmanager
+def _neighbours_first(path: str) -> Iterator[None]:
+    """As for a script, `import utils` finds the file beside it, and not another plug-in's."""
+    folder = str(Path(path).parent)
+    sys.path.insert(0, folder)
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)
+        if folder not in sys.path:
+            sys.path.append(folder)  # for what its layers import later
+
+
+def _imported_neighbours(path: str) -> list[str]:
+    """Modules from the plug-in's folder that the caller has imported already, perhaps long ago."""
+    if path == _PICKLED:
+        return []
+    folder = Path(path).parent
+    beside = {it.name for it in pkgutil.iter_modules([str(folder)])}
+    files = users_modules(it for it in list(sys.modules) if it.partition(".")[0] in beside)
+    return [name for name, file in files.items() if file.resolve().is_relative_to(folder)]
 
 
 def _digest(value: object) -> str:

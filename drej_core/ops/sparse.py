@@ -57,11 +57,13 @@ class SparseMatrix(LinearMap):
         return weights / zeros.scatter_add(0, self.rows, weights).index_select(0, self.rows)
 
     @cached_property
+    @torch.inference_mode(False)
     def rows(self) -> Tensor:
         """The row of each stored entry."""
         return torch.repeat_interleave(self.starts.diff().long())
 
     @cached_property
+    @torch.inference_mode(False)
     def pattern(self) -> Tensor:
         """torch's own sparse tensor, with a 1 for each stored entry."""
         ones = torch.ones_like(self.values)

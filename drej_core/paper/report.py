@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from drej_core.data.graph import counted
 from drej_core.nn.catalogue import MODELS
 from drej_core.paper import plan
 from drej_core.paper.results import Results, Scores
@@ -36,7 +37,7 @@ def coverage(results: Results) -> str:
     """Such as "Cora: 10 seeds. Pubmed: not measured."."""
     seeds = {name.capitalize(): results.seeds(name) for name in plan.DATASETS}
     return " ".join(
-        f"{name}: {count} seed{'s' * (count > 1)}." if count else f"{name}: not measured."
+        f"{name}: {counted(count, 'seed')}." if count else f"{name}: not measured."
         for name, count in seeds.items()
     )
 
@@ -123,7 +124,7 @@ def _curves(results: Results, recipe: str) -> str:
     depths = range(1, results.max_layers + 1)
     rows = [
         [
-            MODELS[curve.model].label + " + RM" * curve.rejection,
+            MODELS[curve.model].label + (" + RM" if curve.rejection else ""),
             *(_figure(curve.points.get(layers)) for layers in depths),
         ]
         for curve in figure_5(results, recipe)

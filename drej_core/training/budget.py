@@ -49,8 +49,8 @@ def epoch_works(graph: Graph, configs: Sequence[Config]) -> list[float]:
 def training_bytes(graph: Graph, config: Config) -> int:
     """A rough size of what one training step keeps for its backward pass."""
     n, width = graph.num_nodes, config.hidden
-    switches = 2 * (config.norm != "none") + 2 * config.residual
-    per_layer = n * width * (2 + 2 * max(map(len, config.schedule)) + switches) + 6 * width**2
+    wrappers = sum((config.norm != "none", config.residual))
+    per_layer = 2 * n * width * (1 + max(map(len, config.schedule)) + wrappers) + 6 * width**2
     per_layer += config.entry.extra_values(config, graph)
     if config.neighbours == "knn":  # its indices have 64 bits
         per_layer += n * (6 * min(config.knn_size, n) + 6 * width)

@@ -28,6 +28,7 @@ class Adam:
             self.parameters, self.weights.split(sizes), self.grad.split(sizes), strict=True
         ):
             parameter.data, parameter.grad = part.view_as(parameter), grad.view_as(parameter)
+        self._grad_views = [it.grad for it in self.parameters]
         self.sizes = torch.tensor(sizes, device=self.weights.device)
         self.steps = 0
 
@@ -39,7 +40,8 @@ class Adam:
         decays = self.weights.new_tensor([decay(it) for it in weights])
         self.decay = decays.repeat_interleave(self.sizes[: len(weights)]) if decays.any() else None
         # What decay pulls each weight towards: I or 0.
-        self.anchor = torch.cat([it.detach().flatten() * (it in make.identities) for it in weights])
+        anchors = (it if it in make.identities else torch.zeros_like(it) for it in weights)
+        self.anchor = torch.cat([it.detach().flatten() for it in anchors])
 
         rate = config.learning_rate
         together, apart = make.recipe.gate_rates(config.layers, rate)
@@ -51,6 +53,13 @@ class Adam:
         self.shared_brake = 1 - together / apart if gates and apart else 0.0
         self.gates_in_layer = self.sizes[len(weights) :]
         self.layer_of_gate = torch.repeat_interleave(self.gates_in_layer)
+
+    def zero_grad(self) -> None:
+        """Also undoes a caller's `model.zero_grad()`, which parts the gradients from the vector."""
+        self.grad.zero_()
+        for parameter, view in zip(self.parameters, self._grad_views, strict=True):
+            if parameter.grad is not view:
+                parameter.grad = view
 
     def step(self) -> None:
         """Use up the gradient that `backward` has left."""
@@ -69,7 +78,6 @@ class Adam:
         if self.shared_brake:
             self._slow_shared_move(move[decayed:])
         self.weights.addcmul_(move, self._rates(), value=-deviation_correction / mean_correction)
-        grad.zero_()
 
     def _slow_shared_move(self, move: torch.Tensor) -> None:
         """The part of the move that a layer's gates share goes at its own, slower rate."""

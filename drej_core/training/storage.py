@@ -85,7 +85,11 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
         raise ValueError("the best epoch is not in the history")
     if "graph_fingerprint" not in header:
         return RunSummary(**summary)
-    weights = {name[8:]: it for name, it in arrays.items() if name.startswith("weights.")}
+    weights = {
+        name.removeprefix("weights."): it
+        for name, it in arrays.items()
+        if name.startswith("weights.")
+    }
     return Run(
         **summary,
         graph_fingerprint=header["graph_fingerprint"],

@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from drej_core.data.graph import Graph
 from drej_core.data.splits import given_split_number
 from drej_core.errors import DivergedError, InputError, explaining_lack_of_memory
 from drej_core.nn.network import build_network, recording
+from drej_core.nn.user_code import blaming
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
 from drej_core.training.loss import linearised_loss, predicted_classes
@@ -41,7 +42,7 @@ class Trainer:
             self.network = build_network(graph, config, self._rng, device, reorder, known)
             self._adam = Adam(self.network, config)
         self.model, self._rows = self.network.model, self.network.graph.rows
-        # All that an epoch changes: a plug-in may have running statistics, say.
+        # Running statistics, such as a batch norm's, belong to the best epoch as its weights do.
         constant = {id(it.held) for it in self.network.gates}
         self._buffered = any(id(it) not in constant for it in self.model.buffers())
 
@@ -99,9 +100,13 @@ class Trainer:
 
     def _learn(self, batch: np.ndarray | slice) -> None:
         self.network.set_training(True)
+        self._adam.zero_grad()
         logits, embedding = self.network(self._examples[batch])
         loss = linearised_loss(logits.T.contiguous(), self._labels[batch], self._weights[batch])
-        (loss + self.model.penalty(embedding, self.network.graph)).backward()
+        loss = loss + self.model.penalty(embedding, self.network.graph)
+        entry = self.config.entry
+        with blaming(f"The gradient of the layer {entry.label}") if entry.plugin else nullcontext():
+            loss.backward()
         self._adam.step()
 
     def _validate(self) -> Epoch:

@@ -89,8 +89,29 @@ def test_lazy_sizes_copies_resets_and_other_types():
     assert not torch.allclose(conv(x, edge_index), expected)
 
 
+@pytest.mark.parametrize("aggr", ["mean", "max"])
+def test_it_trains_on_a_graph_that_it_first_saw_in_inference_mode(aggr):
+    x, edge_index = sample(71)
+    conv = GraphDRejConv(3, 5, aggr=aggr)
+    with torch.inference_mode():
+        conv(x, edge_index)
+    conv(x, edge_index).sum().backward()
+    assert all(it.grad.any() for it in conv.parameters())
+
+
+def test_a_reset_reaches_a_learned_activation():
+    conv = GraphDRejConv(3, 5, act=torch.nn.PReLU(init=0.25))
+    torch.nn.init.ones_(conv.layer.relu.weight)
+    conv.reset_parameters()
+    assert conv.layer.relu.weight.item() == 0.25
+
+
 def test_bad_input_is_named():
     x, edge_index = sample(0)
+    with pytest.raises(InputError, match="act must be a function"):
+        GraphDRejConv(3, 5, act="relu")
+    with pytest.raises(InputError, match="bipartite"):
+        GraphDRejConv(3, 5)((x, x), edge_index)
     with pytest.raises(InputError, match="2 × edges"):
         GraphDRejConv(3, 5)(x, edge_index.T)
     with pytest.raises(InputError, match="nodes are 0 to 13"):

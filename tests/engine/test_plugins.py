@@ -2,13 +2,14 @@
 
 import json
 import random
+import sys
 
 import numpy as np
 import pytest
 import torch
 from graphs import random_graph
 from networks import dense_features, perturbed
-from torch_geometric.nn import GATv2Conv, GCNConv
+from torch_geometric.nn import GATv2Conv, GCNConv, SGConv
 
 from drej_core import (
     Config,
@@ -23,6 +24,7 @@ from drej_core import (
 from drej_core.analysis.influence import influence
 from drej_core.analysis.probe import probe
 from drej_core.cli import main
+from drej_core.nn import GraphDRejConv
 from drej_core.nn.catalogue import MODELS
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.storage import encode_run
@@ -119,12 +121,64 @@ def test_a_seed_fixes_the_run_and_no_global_generator_moves():
 
 @pytest.mark.parametrize("recipe", ["stable", "paper"])
 @pytest.mark.parametrize("asked", [False, True])
-def test_a_layer_keeps_its_own_first_weights_unless_told(asked, recipe):
-    register_layer("conv", GCNConv, identity_start=asked)
+@pytest.mark.parametrize("inputs", [16, -1])
+def test_a_layer_keeps_its_own_first_weights_unless_told(inputs, asked, recipe):
+    register_layer("conv", lambda _, outputs: GCNConv(inputs, outputs), identity_start=asked)
     network = perturbed(random_graph(), Config(model="conv", recipe=recipe), noise=0)
     weight = network.model.layers[1].layer.lin.weight
     assert torch.equal(weight, torch.eye(16)) == (asked and recipe == "stable")
     assert (weight in network.factory.slowed) == (asked and recipe == "stable")
+
+
+@pytest.mark.parametrize("conv", [GCNConv, SGConv])
+def test_pygs_cache_hides_no_later_edges_or_states(conv):
+    found = []
+    for cached in (False, True):
+        register_layer("conv", lambda i, o, cached=cached: conv(i, o, cached=cached))
+        found.append(losses(train(random_graph(), Config(model="conv", drop_edge=0.5, **QUICK))))
+    assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("rejection", [False, True])
+def test_our_own_conv_is_a_layer_like_any_other(rejection):
+    register_layer("conv", GraphDRejConv)
+    run = train(random_graph(), Config(model="conv", rejection=rejection, **QUICK))
+    assert run.gates.shape == (3, 1) and (run.gates == 1).all() != rejection
+
+
+def test_weights_that_would_outlive_a_run_are_refused():
+    only = GCNConv(16, 16)
+    register_layer("conv", lambda inputs, outputs: only)
+    with pytest.raises(InputError, match="same weights at every call"):
+        train(random_graph(), Config(model="conv", layers=1))
+
+
+def test_a_layer_may_compute_in_double_precision(plugin):
+    plugin.write_text(MINE.replace("x=x)))", "x=x))).double()"))
+    load_plugin(plugin)
+    assert train(random_graph(), Config(model="mine", **QUICK)).embeddings.dtype == np.float32
+
+
+def test_an_edit_shows_in_a_file_that_the_caller_imported_first(plugin, pool, monkeypatch):
+    monkeypatch.syspath_prepend(plugin.parent)
+    plugin.with_name("imported_first.py").write_text("SHARE = 1\n")
+    plugin.write_text(MINE.replace("neighbour", "imported_first"))
+    callers = __import__("imported_first")
+    plugin.with_name("imported_first.py").write_text("SHARE = -1\n")
+    load_plugin(plugin)
+    assert sys.modules["imported_first"] is callers
+    graph = random_graph()
+    assert on_workers(pool, graph) == (losses(train(graph, Config(model="mine", **QUICK))), 1)
+
+
+def test_each_plugin_imports_its_own_neighbour(tmp_path):
+    for name in ("first", "second"):
+        (folder := tmp_path / name).mkdir()
+        (folder / "naming.py").write_text(f"NAME = {name!r}")
+        source = MINE.replace("neighbour import SHARE", "naming import NAME")
+        (folder / "mine.py").write_text(source.replace('"mine"', "NAME"))
+        load_plugin(folder / "mine.py")
+        assert name in MODELS
 
 
 def test_an_edit_never_serves_a_stale_result(plugin, pool):
@@ -189,6 +243,8 @@ def test_a_saved_run_loads_no_code_and_notices_another_layer(plugin):
         ("(inputs, outputs), torch", "(inputs, 3), torch", "returns shape (34, 3)"),
         ('"mine", Mine', '"gcn", Mine', "line 14: “gcn” is a built-in model"),
         ('"mine", Mine', '"mine", Mine(4, 4)', "line 14: register_layer takes a function"),
+        ("x=x)))", "x=x))).exp().add_(1)", "The gradient of the layer mine failed: RuntimeError"),
+        ("Mine)", 'Mine); register_layer("Mine", Mine)', "line 14: “mine” is registered twice"),
         ('register_layer("mine", Mine)', "", "never calls register_layer"),
     ],
 )

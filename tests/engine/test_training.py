@@ -274,3 +274,14 @@ for flush in (True, False):
 """
     done = subprocess.run([sys.executable, "-W", "error", "-c", script], capture_output=True)
     assert (done.returncode, done.stderr.decode()) == (0, "")
+
+
+def test_a_callers_own_gradients_leave_training_as_it_was():
+    graph, config = random_graph(), Config(max_epochs=4)
+    trainer = Trainer(graph, config)
+    for epoch in trainer:
+        trainer.network().logits.sum().backward()
+        if epoch.number == 2:
+            trainer.model.zero_grad()
+    expected = train(graph, config).history
+    assert [it.val_loss for it in trainer.history] == [it.val_loss for it in expected]

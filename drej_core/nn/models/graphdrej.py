@@ -45,8 +45,8 @@ class GraphDRejLayer(nn.Module):
         z = self.linear(self.dropout(h))  # z = Wh
         kernels = []
         for rate, gate in zip(self.dilations, self.gates().unbind(), strict=True):
-            ring = graph.ring(rate, self.aggregate, self.holds_scale)  # exactly γ hops away
-            mixed = add_gated(z, gate, ring, self.holds_scale)  # z + gate · ring(z)
+            ring = graph.ring(rate, self.aggregate, self.holds_scale)  # at γ hops
+            mixed = add_gated(z, gate, ring, self.holds_scale)  # z + gate·ring(z)
             kernels.append(self.relu(mixed.add_(self.bias)))
         return self.pool(kernels)
 
@@ -63,8 +63,8 @@ class OwnWeightsLayer(GraphDRejLayer):
         own = self.linear(h)  # W₀h
         kernels = []
         for rate, gate, linear in zip(self.dilations, self.gates(), self.ring_maps, strict=True):
-            ring = graph.ring(rate, self.aggregate, self.holds_scale)  # exactly γ hops away
-            mixed = self.gates.blend(own, ring(linear(h)), gate)  # own + gate · ring(W(γ)h)
+            ring = graph.ring(rate, self.aggregate, self.holds_scale)  # at γ hops
+            mixed = self.gates.blend(own, ring(linear(h)), gate)  # own + gate·m(γ)
             kernels.append(self.relu(mixed.add_(self.bias)))
         return self.pool(kernels)
 

@@ -30,7 +30,7 @@ class PluginLayer(nn.Module):
                 f"The layer {self.name} returns {found}, but must return one tensor of nodes × "
                 f"outputs, here {tuple(h.shape)}. Several heads must share the outputs."
             )
-        return m
+        return m.to(h.dtype)
 
 
 def _users_layer(make: Factory) -> nn.Module:
@@ -43,18 +43,28 @@ def _users_layer(make: Factory) -> nn.Module:
             f"The function registered as {entry.label} returns a {type(layer).__name__}, "
             "not a torch.nn.Module."
         )
-    sized = (it for it in layer.parameters() if not nn.parameter.is_lazy(it))
-    squares = [weight for weight in sized if weight.shape == (make.width, make.width)]
-    make.squares.update(squares)
-    if make.recipe.identity_start and entry.follows_recipe:
-        make.slowed.update(layer.parameters())
-        make.identities.update(squares)
-        for weight in squares:
-            nn.init.eye_(weight)
+    for part in layer.modules():
+        # PyG would keep the first call's edges, or its states, and ignore all later ones.
+        if getattr(part, "cached", None) is True:
+            vars(part)["cached"] = False
     return layer
+
+
+def _check_weights_are_new(make: Factory) -> None:
+    """Weights that outlive a run would start the next one trained, on other labels."""
+    first, *others = make.users_layers
+    second = others[0] if others else _users_layer(make)
+    if {it for it in first.parameters() if it.requires_grad}.intersection(second.parameters()):
+        raise InputError(
+            f"The function registered as {make.config.entry.label} returns the same weights at "
+            "every call, so one run would go on from another. Make a new layer inside it."
+        )
 
 
 def build(make: Factory) -> Stack:
     """A linear map comes first, so the layers read dense states however the features are held."""
     encoder = make.linear(make.features, make.width)
-    return Stack(make, [PluginLayer(make) for _ in make.depths], encoder)
+    layers = [PluginLayer(make) for _ in make.depths]
+    make.users_layers += [it.layer for it in layers]
+    _check_weights_are_new(make)
+    return Stack(make, layers, encoder)
