@@ -38,8 +38,8 @@ def edge_rows(edges: Table, roles: Columns, ids: set[str] | None) -> tuple[Table
     """The rows that are edges, and their m × 2 ends."""
     if roles.source is None or roles.target is None or roles.source == roles.target:
         raise InputError(
-            f"{edges.name} needs two different columns, one for each end of an edge, separated by "
-            f"commas, semicolons, tabs or spaces. It has {listed(edges.columns)}."
+            f"{edges.name} needs two different columns, one for each end of an edge. It has "
+            f"{listed(edges.columns)}. Choose the columns, or the separator (--separator)."
         )
     ends = np.column_stack([edges[roles.source], edges[roles.target]])
     partial = _not_edges(ends, ids)

@@ -29,7 +29,9 @@ def reading(name: str, form: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from error
     except Exception as error:
         cause = getattr(error, "strerror", None) or str(error)[:200] or type(error).__name__
-        raise InputError(f"{name} cannot be read as {form}: {cause}.") from error
+        if isinstance(error, KeyError):  # its text is the bare key
+            cause = f"could not find {cause}"
+        raise InputError(f"{name} cannot be read as {form}: {cause.rstrip('.')}.") from error
 
 
 def open_file(file: File) -> Upload:

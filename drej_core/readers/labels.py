@@ -129,7 +129,7 @@ def _is_class(word: str, others: set[str]) -> bool | None:
             return True
         if in_same_case and word.isupper() and 2 < length <= 5:  # EMEA and APAC, or YES and NO
             return None
-    return None if len(others) == 1 and plain(word) in _NO_LABEL - {"na"} else False
+    return None if len(others) == 1 and plain(word) else False  # else one class would be left
 
 
 def _is_fraction(text: str) -> bool:

@@ -54,9 +54,15 @@ def read_matlab(file: Upload, options: Options) -> Graph:
             raise InputError("Save it in MATLAB with the option -v7.")
         _check_unpacked_size(file.data)
         listing = _apart(scipy.io.whosmat, file)
-        plain = [name for name, _, kind in listing if kind not in ("cell", "struct", "object")]
-        used = [next(iter(called(plain, names)), None) for names in _MATLAB_NAMES]
-        spare = [name for name, *_ in listing if name not in used]
+        kinds = {name: kind for name, _, kind in listing}
+        used = [next(iter(called(kinds, names)), None) for names in _MATLAB_NAMES]
+        spare = [name for name in kinds if name not in used]
+        for name in filter(None, used):
+            if kinds[name] in ("cell", "struct", "object"):
+                raise InputError(
+                    f"“{name}” is a MATLAB {kinds[name]}. Save it as a matrix of numbers, or text "
+                    f"labels as char({name})."
+                )
         if used[0] is None:
             raise InputError(
                 f"It needs an adjacency matrix called “Network”. It holds {listed(spare, 10)}."

@@ -9,7 +9,6 @@ from typing import Any
 import networkx as nx
 
 from drej_core import limits
-from drej_core.data.graph import counted
 from drej_core.errors import InputError
 from drej_core.readers import vocabulary as words
 from drej_core.readers.delimited import decode
@@ -24,7 +23,6 @@ _GML_EXPONENT = re.compile(r'"[^"]*"|#.*|(?<![\w.])(\d+)(?=[eE][+-]?\d)')
 
 def read_network(file: Upload, options: Options) -> tuple[Table, Table]:
     form = NETWORK_FORMATS[suffix(file)]
-    notes: list[str] = []
     with reading(file.name, form):
         # networkx holds the whole file as objects, at up to 30 times its size.
         if len(file.data) > limits.MAX_NETWORK_BYTES:
@@ -33,16 +31,19 @@ def read_network(file: Upload, options: Options) -> tuple[Table, Table]:
                 f"{limits.MAX_NETWORK_BYTES:,}. Save the graph as tables, or as .npz."
             )
         if form in ("GraphML", "GEXF"):
-            network, notes = _read_xml(file.data, form)
+            network, declared, notes = _read_xml(file.data, form)
         else:
-            text, encoding_notes = decode(file.data, options.encoding)
-            network, notes = (_read_gml(text), notes) if form == "GML" else _read_node_link(text)
-            notes += encoding_notes
-    edges, nodes = network_tables(file.name, network)
+            text, notes = decode(file.data, options.encoding)
+            network, declared = _read_gml(text) if form == "GML" else _read_node_link(text)
+        # networkx merges nodes of one id, and adds the ends of edges, without a word.
+        if twice := [str(node) for node, count in Counter(declared).items() if count > 1]:
+            raise InputError(f"More than one node has the id {listed(twice)}.")
+    edges, nodes = network_tables(file.name, network, declared)
     return edges, nodes.noting(*notes)
 
 
-def _read_xml(data: bytes, form: str) -> tuple[nx.Graph, list[str]]:
+def _read_xml(data: bytes, form: str) -> tuple[nx.Graph, list[Any], list[str]]:
+    """The graph, the nodes that the file declares, and notes."""
     declared: list[str] = []
     tags: Counter[str] = Counter()
     reader = nx.readwrite.gexf.GEXFReader if form == "GEXF" else nx.GraphMLReader
@@ -68,17 +69,17 @@ def _read_xml(data: bytes, form: str) -> tuple[nx.Graph, list[str]]:
     network = (nx.read_gexf if form == "GEXF" else nx.read_graphml)(io.BytesIO(data))
     if lost := [node for node in declared if node not in network]:
         raise InputError(f"It holds several graphs: {listed(lost)} are not in the first one.")
-    notes = _stray_notes(network, declared)
+    notes = []
     if unsupported:
         for record in (network.graph.get("node_default", {}), *network.nodes.values()):
             for name in unsupported:
                 record.pop(name, None)
         skipped = listed((f"{name} ({kind})" for name, kind in unsupported.items()), 10)
         notes.append(f"skipped attributes of a type that cannot be read: {skipped}.")
-    return network, notes
+    return network, declared, notes
 
 
-def _read_node_link(text: str) -> tuple[nx.Graph, list[str]]:
+def _read_node_link(text: str) -> tuple[nx.Graph, list[Any]]:
     data = json.loads(text)
     keys = data.keys() if isinstance(data, dict) else set()
     links = "links" if "links" in keys else "edges"
@@ -89,21 +90,7 @@ def _read_node_link(text: str) -> tuple[nx.Graph, list[str]]:
     _check_size(len(data["nodes"]), len(data[links]))
     network = nx.node_link_graph(data, edges=links)
     ids = [node.get("id", position) for position, node in enumerate(data["nodes"])]
-    declared = [tuple(node) if isinstance(node, list) else node for node in ids]
-    if data[links] and not any(degree for _, degree in network.degree(declared)):
-        raise InputError(f"No link names a node by its id, such as {listed(map(str, ids), 3)}.")
-    return network, _stray_notes(network, declared)
-
-
-def _stray_notes(network: nx.Graph, declared: list[Any]) -> list[str]:
-    """networkx merges nodes of one id, and adds the ends of edges, without a word."""
-    uses = Counter(declared)
-    if twice := [str(node) for node, count in uses.items() if count > 1]:
-        raise InputError(f"More than one node has the id {listed(twice)}.")
-    strays = [str(node) for node in network if node not in uses]
-    if not strays:
-        return []
-    return [f"added {counted(len(strays), 'node')} that only the edges name: {listed(strays)}."]
+    return network, [tuple(node) if isinstance(node, list) else node for node in ids]
 
 
 def _check_size(nodes: int, edges: int) -> None:
@@ -111,7 +98,7 @@ def _check_size(nodes: int, edges: int) -> None:
     limits.check_limit("edges, counting both directions", edges, 2 * limits.MAX_EDGES)
 
 
-def _read_gml(text: str) -> nx.Graph:
+def _read_gml(text: str) -> tuple[nx.Graph, list[Any]]:
     _check_size(*(len(re.findall(rf"\b{tag}\s*\[", text)) for tag in ("node", "edge")))
     if not re.search(r"\bmultigraph\s+\d", text):  # networkx refuses a repeated edge otherwise
         text = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
@@ -119,24 +106,24 @@ def _read_gml(text: str) -> nx.Graph:
     text = _GML_EXPONENT.sub(lambda found: f"{found[1]}.0" if found[1] else found[0], text)
     network = nx.parse_gml(text.replace("\r\n", "\n").split("\n"), label=None)
     names = nx.get_node_attributes(network, "label")
-    if len(set(map(cell_text, names.values()))) < len(network):
-        return network
-    for _, attributes in network.nodes(data=True):  # GML's ids are counters; its labels, names
-        del attributes["label"]
-    return nx.relabel_nodes(network, names)
+    if len(set(map(cell_text, names.values()))) == len(network):
+        for _, attributes in network.nodes(data=True):  # GML's ids are counters; its labels, names
+            del attributes["label"]
+        network = nx.relabel_nodes(network, names)
+    return network, list(network)
 
 
-def network_tables(name: str, network: nx.Graph) -> tuple[Table, Table]:
-    """An edge table, and a node table with a column for each attribute."""
+def network_tables(name: str, network: nx.Graph, ids: list[Any]) -> tuple[Table, Table]:
+    """An edge table, and a table of the nodes `ids` with a column for each attribute."""
     _check_size(len(network), network.number_of_edges())
     defaults: dict[Any, Any] = network.graph.get("node_default", {})
-    records = [attributes for _, attributes in network.nodes(data=True)]
+    records = [network.nodes[node] for node in ids]
     keys = dict.fromkeys(key for record in (*records, defaults) for key in record)
     limits.check_limit("node attributes", len(keys) * len(records), limits.MAX_FEATURE_VALUES)
     columns = {key: [record.get(key, defaults.get(key)) for record in records] for key in keys}
-    if columns.get("label") == list(map(str, network)):  # GEXF repeats the id as a caption
+    if columns.get("label") == list(map(str, ids)):  # GEXF repeats the id as a caption
         del columns["label"]
-    nodes = named_columns(name, [(NODE, network), *columns.items()])
+    nodes = named_columns(name, [(NODE, ids), *columns.items()])
 
     links = list(network.edges(data=True))
     extras = {key for *_, record in links for key in record if isinstance(key, str)} - {"id"}

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-_MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>", "#n/a", "?", "-", "–", "—"))
+# Databases export an empty cell as \N.
+_MISSING = frozenset(("", "na", "n/a", "nan", "null", "<na>", "#n/a", r"\n", "?", "-", "–", "—"))
 _SHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _DECORATION = re.compile(r"[$€£¥%]|(?<=\d)[ '’](?=\d{3}(?!\d))")

@@ -21,5 +21,6 @@ def read_parquet(file: Upload) -> pd.DataFrame:
         unpacked = sum(chunk.total_uncompressed_size for chunk in chunks)
         limits.check_limit("bytes when unpacked", unpacked, limits.MAX_UNPACKED_BYTES)
         # Text that the file stores once stays stored once, and long ids beside gaps stay exact.
-        stored = parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=layout.schema.names)
+        paths = [column.path for column in layout.schema]
+        stored = parquet.ParquetFile(io.BytesIO(file.data), read_dictionary=paths)
         return stored.read(use_threads=False).to_pandas(integer_object_nulls=True)

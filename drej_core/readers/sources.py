@@ -150,7 +150,8 @@ def _whole_graph(source: Any, options: Options) -> Tables | Graph:
             return reader(source, options)
         return Tables(source.name, *networks.read_network(source, options), fixed)
     if isinstance(source, nx.Graph):
-        return Tables("networkx graph", *networks.network_tables("networkx graph", source), fixed)
+        name = "networkx graph"
+        return Tables(name, *networks.network_tables(name, source, list(source)), fixed)
     if sparse.issparse(source):
         return graph_from_arrays("arrays", source, None, None, options)
     return graph_from_pyg(source, options)
@@ -187,8 +188,8 @@ def _sheets(source: Any, role: str, options: Options) -> dict[str, Table]:
 def _frame_table(name: str, frame: pd.DataFrame, role: str) -> Table:
     limits.check_limit("cells", frame.size, limits.MAX_FEATURE_VALUES)
     columns = [(title, column.tolist()) for title, column in frame.items()]
-    if frame.index.name is not None:
-        columns.insert(0, (frame.index.name, frame.index.tolist()))
+    if levels := [level for level in frame.index.names if level is not None]:
+        columns[:0] = [(level, frame.index.get_level_values(level).tolist()) for level in levels]
     elif role == _NODE_TABLE and not words.called(map(str, frame), words.IDS):
         columns.insert(0, ("index", frame.index.tolist()))
     return named_columns(name, columns)

@@ -91,6 +91,8 @@ def named_columns(name: str, columns: Iterable[tuple[Any, Iterable[Any]]]) -> Ta
 
 def cell_text(value: Any) -> str:
     """The value as a person would type it into a cell. Numbers survive the trip exactly."""
+    if isinstance(value, bytes):  # as some Parquet writers store text
+        value = value.decode(errors="backslashreplace")
     if isinstance(value, str):
         return value.strip()
     if hasattr(value, "tolist"):

@@ -222,7 +222,7 @@ def test_gexf_with_an_undeclared_node(home):
         '<edges><edge source="a" target="b"/></edges></graph></gexf>'
     )
     graph = load_graph(Upload("g.gexf", text.encode()))
-    assert graph.node_ids == ("a", "b") and "only the edges name: “b”" in graph.notes[0]
+    assert graph.node_ids == ("a", "b") and "lacks: “b”" in graph.notes[0]
     with pytest.raises(InputError, match="More than one node has the id “a”"):
         load_graph(Upload("g.gexf", text.replace("<nodes>", '<nodes><node id="a"/>').encode()))
 
@@ -302,6 +302,7 @@ def echoing_sheet():
     return archive("book.xlsx", {f"xl/{part}.xml": xml for part, xml in parts.items()})
 
 
+CELLS = {"Network": np.eye(3), "Label": np.array(["a", "b", "a"], object)}
 ENTITIES = b'<!DOCTYPE g [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><graphml>&b;</graphml>'
 
 
@@ -322,6 +323,9 @@ ENTITIES = b'<!DOCTYPE g [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><graphml>&b;</gr
         ({"source": csr_npz(SMALL), "label_column": "y"}, "no columns"),
         ({"source": Upload("g.json", b"[1]")}, "“nodes”, and “links”"),
         ({"source": written("g.mat", lambda to: scipy.io.savemat(to, {"B": 1}))}, "holds “B”"),
+        ({"source": written("g.mat", lambda to: scipy.io.savemat(to, CELLS))}, "“Label” is a MAT"),
+        ({"source": Upload("g.json", b'{"nodes": [], "links": [{}]}')}, "not find 'source'"),
+        ({"source": Upload("e.csv", b"0:1\n1:2")}, "--separator"),
         ({"source": Upload("g.pkl", b"0 1")}, "not a table"),
         ({"source": archive("g.zip", {"edges.csv": "0,1"})}, "Unpack it"),
         ({"source": "no/such.csv"}, "cannot be read as a file"),

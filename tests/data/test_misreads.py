@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 import shlex
 
 import networkx as nx
@@ -107,6 +108,7 @@ def test_samples_of_labels():
         (("K", "Na", "Cl"), 3),
         (("oak", "elm", "-", "NA", "Unlabeled", "not known", "n.a.", "???"), 2),
         (("A", "B", "NA"), 2),
+        (("oak", "elm", r"\N"), 2),
         (("0", "1", "None", "unknown"), 2),
         (("-1", "0", "1", "2"), 3),
         (("-2", "-1", "0", "1", "2"), 5),
@@ -119,7 +121,13 @@ def test_a_word_is_judged_by_the_classes_beside_it(labels, classes):
 
 @pytest.mark.parametrize(
     "labels",
-    [("mild", "severe", "none"), ("EMEA", "APAC", "NA"), ("0", "1", "-100"), ("known", "unknown")],
+    [
+        ("mild", "severe", "none"),
+        ("EMEA", "APAC", "NA"),
+        ("0", "1", "-100"),
+        ("known", "unknown"),
+        ("alternative", "null"),
+    ],
 )
 def test_a_word_that_may_be_a_class_is_asked_about(labels):
     asked, graphs = answers(**labelled(*labels, "?"))
@@ -232,6 +240,36 @@ def test_edges_and_nodes_that_count_from_different_numbers():
     with pytest.raises(AmbiguousInputError, match="count from 1 and the nodes from 0"):
         load_graph(**arrays)
     assert load_graph(**arrays, first_id=1).fingerprint == CLEAN.fingerprint
+
+
+@pytest.mark.parametrize("form", ["graphml", "gexf", "json"])
+def test_a_whole_graph_whose_edges_count_from_another_number(form):
+    if write := getattr(nx, f"write_{form}", None):
+        network = nx.Graph()
+        network.add_nodes_from((node, {"class": int(label)}) for node, label in enumerate(Y))
+        network.add_edges_from((PAIRS + 1).tolist())
+        file = saved(f"g.{form}", lambda to: write(network, to))
+        file = Upload(file.name, re.sub(rb'<node id="90".*?/>', b"", file.data))
+    else:
+        nodes = [{"id": str(node), "class": int(label)} for node, label in enumerate(Y)]
+        links = [{"source": u, "target": v} for u, v in (PAIRS + 1).tolist()]
+        file = Upload("g.json", json.dumps({"nodes": nodes, "links": links}).encode())
+    _, (shifted, literal) = answers(source=file)
+    assert np.array_equal(shifted.edges, CLEAN.edges) and np.array_equal(shifted.labels, Y)
+    assert literal.num_nodes == 91 and noted(literal, "“90”")
+
+
+def test_edges_whose_ends_are_the_index():
+    grouped = frame(EDGES).assign(calls=3, minutes=5).groupby(["source", "target"]).sum()
+    for edges in (grouped, saved("e.parquet", grouped.to_parquet)):
+        assert load_graph(edges=edges, nodes=frame(NODES)).fingerprint == CLEAN.fingerprint
+
+
+def test_parquet_with_lists_and_with_text_as_bytes():
+    names = [CLEAN.class_names[label].encode() for label in Y]
+    nodes = pd.DataFrame({"id": range(90), "label": names, "x": list(X)})
+    graph = load_graph(edges=PAIRS, nodes=saved("n.parquet", nodes.to_parquet))
+    assert graph.fingerprint == CLEAN.fingerprint and graph.class_names == CLEAN.class_names
 
 
 def test_rows_as_ids():
