@@ -126,3 +126,11 @@ def test_any_setting_is_refused_or_survives_text_and_json(settings):
         return
     assert Config(**{name: as_text(it) for name, it in config.as_dict().items()}) == config
     assert Config(**json.loads(json.dumps(config.changes()))) == config
+
+
+def test_a_schedule_reports_only_the_gates_that_it_has(capsys):
+    line = "train --dataset karate --layers 2 --dilations 1/2 --max-epochs 2"
+    (first, lacking), (also_lacking, second) = report(capsys, line)["runs"][0]["gates"]
+    assert lacking is None and also_lacking is None
+    assert main(line.split()) == 0
+    assert f"{first:.2f} {second:.2f}" in capsys.readouterr().out

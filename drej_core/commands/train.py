@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
 from drej_core import limits
 from drej_core.commands import common
 from drej_core.commands.outputs import check_outputs, then_write
@@ -56,7 +58,7 @@ def _print_json(config: Config, runs: list[RunSummary]) -> None:
         {
             "seed": it.config.seed,
             **{name: getattr(it, name) for name in names},
-            "gates": it.gates.tolist(),
+            "gates": [[None if np.isnan(g) else g for g in row] for row in it.gates.tolist()],
         }
         for it in runs
     ]
@@ -68,7 +70,7 @@ def _print_table(graph: Graph, config: Config, runs: list[RunSummary]) -> None:
     print(f"{config.describe()} on {graph.name}\n")
     rows: list[tuple[object, ...]] = [("seed", "epochs", "seconds", "validation", "test", "gates")]
     for it in runs:
-        gates = " ".join(f"{gate:.2f}" for gate in it.gates.mean(axis=0))
+        gates = " ".join(f"{gate:.2f}" for gate in np.nanmean(it.gates, axis=0))
         scores = f"{it.val_accuracy:.2%}", f"{it.test_accuracy:.2%}"
         seconds = f"{it.train_seconds:.2f}"
         rows.append(
