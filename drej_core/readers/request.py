@@ -38,7 +38,7 @@ class Reading:
     edges: TablePreview | None = None
     nodes: TablePreview | None = None
     columns: Columns = field(default_factory=Columns)  # as chosen or guessed
-    ids_are_fixed: bool = False  # a graph file settles the source, target and id itself
+    ends_are_fixed: bool = False  # a graph file settles the source and target itself
 
 
 def read(request: Request, rows: int = 4) -> Reading:
@@ -52,7 +52,7 @@ def read(request: Request, rows: int = 4) -> Reading:
             raise InputError("Give a table of edges, or a graph file.")
         found = open_source(request.edges, request.nodes, options)
         if isinstance(found, Tables):
-            reading.ids_are_fixed = found.fixed != Columns()
+            reading.ends_are_fixed = found.fixed != Columns()
             reading.edges, reading.nodes = (
                 None
                 if table is None

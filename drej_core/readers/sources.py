@@ -50,12 +50,14 @@ class Tables:
     name: str
     edges: Table
     nodes: Table | None
-    fixed: Columns = Columns()  # noqa: RUF009 (the roles that the format itself settles)
-    first_id: int | None = None  # likewise
+    fixed: Columns = Columns()  # noqa: RUF009 (the format's roles, unless others are chosen)
+    first_id: int | None = None  # where the format settles it
 
     def settle(self, options: Options) -> Options:
         fixed: dict[str, Any] = {
-            COLUMN_OPTIONS[role]: name for role, name in vars(self.fixed).items() if name
+            COLUMN_OPTIONS[role]: name
+            for role, name in vars(self.fixed).items()
+            if name and getattr(options.columns, role) is None
         }
         if self.first_id is not None:
             fixed["first_id"] = self.first_id

@@ -1,5 +1,6 @@
 """What a run or a task will cost, before any of it is built. Imports no torch."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -102,7 +103,7 @@ def check_size(graph: Graph, config: Config) -> None:
     needed = training_bytes(graph, config)
     if needed > limits.MAX_TRAINING_BYTES:
         raise InputError(
-            f"This run needs about {needed / 2**30:.0f} GB of memory, and the limit is "
+            f"This run needs about {math.ceil(needed / 2**30)} GB of memory, and the limit is "
             f"{limits.MAX_TRAINING_BYTES / 2**30:.0f} GB. Choose fewer layers or a smaller width."
         )
 

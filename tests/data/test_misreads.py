@@ -259,6 +259,16 @@ def test_a_whole_graph_whose_edges_count_from_another_number(form):
     assert literal.num_nodes == 91 and noted(literal, "“90”")
 
 
+def test_links_that_name_nodes_by_another_attribute():
+    nodes = [{"name": f"p{node}", "class": int(label)} for node, label in enumerate(Y)]
+    links = [{"source": f"p{u}", "target": f"p{v}"} for u, v in PAIRS]
+    file = Upload("g.json", json.dumps({"nodes": nodes, "links": links}).encode())
+    with pytest.raises(InputError, match="choose the id column"):
+        load_graph(file)
+    graph = load_graph(file, id_column="name")
+    assert np.array_equal(graph.edges, CLEAN.edges) and graph.num_features == 0
+
+
 def test_edges_whose_ends_are_the_index():
     grouped = frame(EDGES).assign(calls=3, minutes=5).groupby(["source", "target"]).sum()
     for edges in (grouped, saved("e.parquet", grouped.to_parquet)):

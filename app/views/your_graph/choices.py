@@ -61,7 +61,7 @@ def column_choices(reading: Reading, choose: Choose) -> None:
     if edges := reading.edges:
         _show(edges)
         with st.container(horizontal=True):
-            if not reading.ids_are_fixed:
+            if not reading.ends_are_fixed:
                 role_box("source", edges.columns)
                 role_box("target", edges.columns)
             if len(edges.columns) > 2:
@@ -69,8 +69,7 @@ def column_choices(reading: Reading, choose: Choose) -> None:
     if nodes := reading.nodes:
         _show(nodes)
         with st.container(horizontal=True):
-            if not reading.ids_are_fixed:
-                role_box("id", nodes.columns, "(row number)")
+            role_box("id", nodes.columns, "(row number)")
             role_box("label", nodes.columns, "(none)")
             role_box("split", nodes.columns, "(random)")
         taken = (reading.columns.id, reading.columns.label, reading.columns.split)
