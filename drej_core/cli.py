@@ -63,7 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     app.add_argument("--port", type=int, default=8501)
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
-    train = commands.add_parser("train", help="train one config and print its accuracy")
+    train = commands.add_parser("train", help="train one config and print its score")
     _graph_options(train)
     _run_options(train, "run")
     _repeat_options(train, seeds=1)
@@ -81,7 +81,9 @@ def build_parser() -> argparse.ArgumentParser:
     _run_options(sweep, "run (repeat an option to make it an axis)")
     _repeat_options(sweep, seeds=5)
     sweep.add_argument("--race", action="store_true", help="stop cells that are clearly behind")
-    sweep.add_argument("--csv", metavar="FILE", help="write the table")
+    sweep.add_argument("--csv", metavar="FILE", help="write a table with a row for each cell")
+    sweep.add_argument("--seeds-csv", metavar="FILE", help="the same with a row for each run")
+    sweep.add_argument("--latex", metavar="FILE", help="write the means and intervals as LaTeX")
 
     reproduce = commands.add_parser(
         "reproduce", help="rerun the paper's tables and judge its claims"

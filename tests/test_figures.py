@@ -8,6 +8,7 @@ from plotly.graph_objects import Figure
 
 from drej_core import Config, InputError, figures, load_graph, train
 from drej_core.analysis.circles import circles
+from drej_core.analysis.confusion import Confusion
 from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.field import hops_from
 from drej_core.analysis.probe import probe
@@ -48,20 +49,26 @@ def test_plotly_accepts_every_figure(run, sweep):
     curves = figure_5(stored_results(), "stable")
     gaps = {"a": Interval(0.1, 0.05), "b": Interval(-0.1, np.inf)}
     made = [
-        figures.accuracy_curves(run, sweep.cells[0].runs[0], baseline=0.5),
+        figures.score_curves(run, sweep.cells[0].runs[0], scoring=sweep.scoring),
         figures.loss_curves(run),
+        figures.confusion_matrix(Confusion.of(KARATE, run), (0, 1)),
+        figures.scores_by_class(Confusion.of(KARATE, run)),
+        figures.weights_by_hop(
+            *(train(KARATE, QUICK.but(model="gprgnn", layers=k)) for k in (2, 20))
+        ),
+        figures.gates_by_layer(train(KARATE, QUICK.but(layers=20, dilations="1/2"))),
         figures.gates_by_layer(run, sweep.cells[0].runs[0]),
-        figures.accuracy_by_depth(sweep),
+        figures.score_by_depth(sweep),
         figures.gamma_map(sweep),
         figures.gamma_map(Sweep(KARATE, [QUICK])),
         *(figures.measures_by_layer(profile, it, cursors=True) for it in layers.MEASURES),
         depth.gates_by_depth({run.config: [run.gates]}, "Mean", np.mean),
         layers.state_cloud(KARATE, profile),
-        layers.fit_beside_controls({"own": [0.5, 0.6]}, 0.5),
+        layers.fit_beside_controls({"own": [0.5, 0.6]}, sweep.scoring),
         layers.measure_beside_controls({"own": [0.5, 0.0]}, "gradient"),
         tuning.label_agreement(distance_profile(KARATE)),
-        tuning.accuracy_by_set({(1,): [0.5], (1, 2): []}, 0.5),
-        tuning.accuracy_for_cost(sweep),
+        tuning.score_by_set({(1,): [0.5], (1, 2): []}, sweep.scoring),
+        tuning.score_for_cost(sweep),
         untrained.contrast_by_depth([0, 1, 2], shares, shares, 0.1),
         untrained.overlap_by_depth(shares, shares, shares, 0.1),
         untrained.weight_by_distance(shares, shares, 0.5),
@@ -92,13 +99,13 @@ def test_a_figure_takes_changes_like_any_other(run):
 
 def test_without_a_player_a_run_is_shown_whole_with_its_chosen_gates(run):
     run = replace(run, best_epoch=2)
-    curve = figures.accuracy_curves(run).data[1]
+    curve = figures.score_curves(run).data[1]
     assert list(curve.y) == pytest.approx([it.val_accuracy for it in run.history], abs=1e-4)
     assert list(figures.gates_by_layer(run).data[1].y) == list(run.history[1].gates[:, 1])
 
 
 def test_lines_that_differ_only_in_gamma_have_their_own_names_and_colours(sweep):
-    near, far = [it for it in figures.accuracy_by_depth(sweep).data if it.mode == "lines+markers"]
+    near, far = [it for it in figures.score_by_depth(sweep).data if it.mode == "lines+markers"]
     assert (near.name, far.name) == ("GraphDRej, γ={1}, RM on", "GraphDRej, γ={2}, RM on")
     assert near.line.color != far.line.color
     assert list(far.y) == pytest.approx([cell.test_accuracy for cell in sweep.cells[2:]])
@@ -106,7 +113,7 @@ def test_lines_that_differ_only_in_gamma_have_their_own_names_and_colours(sweep)
 
 def test_the_star_is_on_the_highest_score_while_a_seed_is_half_done(run):
     def scoring(accuracy):
-        return replace(run, history=(replace(run.best, val_accuracy=accuracy),), best_epoch=1)
+        return replace(run, history=(replace(run.best, val_score=accuracy),), best_epoch=1)
 
     sweep = Sweep(KARATE, grid(QUICK, dilations=[(1,), (2,)]), 2)
     sweep.cells[0].by_seed = {0: scoring(0.88)}

@@ -1,4 +1,4 @@
-"""How much accuracy depth costs: the one grade that every verdict on depth starts from."""
+"""What depth costs: the one grade that every verdict on depth starts from."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -6,22 +6,22 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from drej_core.data.graph import Graph
-from drej_core.data.memo import per_graph
-from drej_core.data.splits import split_nodes
+from drej_core.training.config import Config
+from drej_core.training.metrics import effective_nodes, guessing_score
+from drej_core.training.scoring import STANDARD_ERRORS, Scoring
 
 # Shares of the shallow network's lead over guessing.
 SLIGHT, SEVERE = 0.1, 0.25
-_STANDARD_ERRORS = 1.96
 
 Grade = Literal["healthy", "mild loss", "severe loss", "unclear"]
 
 
 class DepthCost(NamedTuple):
-    """Validation accuracies, as means over the seeds."""
+    """Validation scores, as means over the seeds."""
 
     shallow: float
     deep: float
-    guess: float  # of always naming the largest class
+    guess: float
     learned: bool  # either depth is clearly above the guess
     clear: bool  # the shallow network is clearly above the deep one
 
@@ -40,18 +40,24 @@ class DepthCost(NamedTuple):
 
 
 def depth_cost(
-    graph: Graph, first_seed: int, shallow: Sequence[float], deep: Sequence[float]
+    graph: Graph, config: Config, shallow: Sequence[float], deep: Sequence[float]
 ) -> DepthCost:
-    """From the validation accuracies of successive seeds, on those that both depths have."""
+    """From the validation scores of the config's successive seeds, where both depths have one."""
     seeds = min(len(shallow), len(deep))
     few, many = np.array(shallow[:seeds]), np.array(deep[:seeds])
-    guesses, sizes = np.array([_guessing(graph, first_seed + k) for k in range(seeds)]).T
+    scoring = Scoring.of(graph, config, seeds)
+    labels = scoring.labels("val")
+    guesses = np.array([guessing_score(scoring.metric, it) for it in labels])
+    nodes = np.mean([effective_nodes(scoring.metric, it) for it in labels])
 
     def clearly_above(high: np.ndarray, low: np.ndarray) -> bool:
-        by_nodes = sum(it.mean() * (1 - it.mean()) for it in (high, low)) / sizes.mean()
+        by_nodes = sum(it.mean() * (1 - it.mean()) for it in (high, low)) / nodes
         by_seeds = np.var(high - low, ddof=1) if seeds > 1 else 0.0
-        error = np.sqrt(max(by_nodes, by_seeds) / seeds)
-        return bool(np.mean(high - low) > _STANDARD_ERRORS * error)
+        if scoring.shares_splits:  # more seeds on the same nodes do not average out their luck
+            variance = by_nodes / scoring.distinct_splits + by_seeds / seeds
+        else:
+            variance = max(by_nodes, by_seeds) / seeds
+        return bool(np.mean(high - low) > STANDARD_ERRORS * np.sqrt(variance))
 
     return DepthCost(
         float(few.mean()),
@@ -60,10 +66,3 @@ def depth_cost(
         learned=clearly_above(few, guesses) or clearly_above(many, guesses),
         clear=clearly_above(few, many),
     )
-
-
-@per_graph
-def _guessing(graph: Graph, seed: int) -> tuple[float, int]:
-    """The share of the largest class among the validation nodes, and their number."""
-    labels = graph.labels[split_nodes(graph, seed).val]
-    return np.bincount(labels).max() / len(labels), len(labels)

@@ -9,14 +9,13 @@ from drej_core import limits
 from drej_core.analysis.depth_cost import DepthCost, depth_cost
 from drej_core.analysis.profile import Profile
 from drej_core.data.graph import Graph, counted
-from drej_core.data.splits import split_nodes
-from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
 from drej_core.training.run import RunSummary
+from drej_core.training.scoring import Scoring
 
 SHALLOW_LAYERS = 2
 SEEDS = 3
-FAILED_FIT = 0.5  # of the shallow twin's gain in training accuracy over the largest class
+FAILED_FIT = 0.5  # of the shallow twin's gain in training score over guessing
 COLLAPSE = 0.5  # of the shallow twin's centred energy, MAD or rank
 
 Verdict = Literal["healthy", "mild loss", "smoothed", "never trained", "unclear"]
@@ -42,7 +41,7 @@ class Evidence(NamedTuple):
 
     verdict: Verdict
     reason: str
-    fit: Curves  # training accuracy by epoch; also of the "shallow" twin, if the run is deeper
+    fit: Curves  # the training score by epoch; also of the "shallow" twin, if the run is deeper
     gradient: Curves  # by layer, as in a Profile
     activation: Curves
     dead: Curves
@@ -89,7 +88,7 @@ def evidence_from(graph: Graph, runs: Sequence[Seeds], profiles: Sequence[Profil
 
     return Evidence(
         *_judge(graph, runs, _collapse(own, shallow_profile)),
-        fit={name: [round(e.train_accuracy, 4) for e in it.history] for name, it in fitted.items()},
+        fit={name: [round(e.train_score, 4) for e in it.history] for name, it in fitted.items()},
         gradient=both("gradient"),
         activation=both("activation"),
         dead=both("dead"),
@@ -98,14 +97,15 @@ def evidence_from(graph: Graph, runs: Sequence[Seeds], profiles: Sequence[Profil
 
 def _judge(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnosis:
     """From training and validation nodes alone."""
-    deep, shallow = ([run.val_accuracy for run in seeds] for seeds in runs[:2])
+    deep, shallow = ([run.val_score for run in seeds] for seeds in runs[:2])
     config = runs[0][0].config
-    cost = depth_cost(graph, config.seed, shallow, deep)
-    scores = _scores(cost, config.layers, len(deep))
+    cost = depth_cost(graph, config, shallow, deep)
+    scoring = Scoring.of_runs(graph, runs[0])
+    scores = _scores(cost, config.layers, scoring)
     if not cost.learned:
         return Diagnosis(
             "unclear",
-            f"{scores} Always naming the largest class scores {cost.guess:.1%}. No depth is "
+            f"{scores} {scoring.guesser.capitalize()} scores {cost.guess:.1%}. No depth is "
             "clearly better than that, so nothing here points to depth.",
         )
     if config.layers <= SHALLOW_LAYERS:
@@ -118,22 +118,37 @@ def _judge(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnos
         kept = f"It keeps {1 - cost.share_lost:.0%} of its lead over guessing"
         return Diagnosis("mild loss", f"{scores} {kept}, so this is no collapse.")
     lost = f"That is a severe loss: {min(cost.share_lost, 1):.0%} of its lead over guessing."
-    cause = _cause(graph, runs, collapse)
+    cause = _cause(scoring, runs, collapse)
     return Diagnosis(cause.verdict, f"{scores} {lost} {cause.reason}")
 
 
-def _scores(cost: DepthCost, layers: int, seeds: int) -> str:
-    said = f"Over {counted(seeds, 'seed')}, validation accuracy is"
+def _scores(cost: DepthCost, layers: int, scoring: Scoring) -> str:
+    seeds = counted(len(scoring.seeds), "seed")
+    said = f"Over {seeds} on {scoring.split_name}, validation {scoring.name} is"
     if layers <= SHALLOW_LAYERS:
         return f"{said} {cost.deep:.1%}."
     return f"{said} {cost.shallow:.1%} at {SHALLOW_LAYERS} layers and {cost.deep:.1%} at {layers}."
 
 
-def _cause(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnosis:
+def fit_words(scoring: Scoring, score: float) -> str:
+    """What a network does that has this training score."""
+    if scoring.metric == "accuracy":
+        return f"fits {score:.0%} of the training nodes"
+    return f"reaches a training {scoring.name} of {score:.0%}"
+
+
+def _cause(scoring: Scoring, runs: Sequence[Seeds], collapse: str | None) -> Diagnosis:
     """Of a severe loss."""
+    entry = runs[0][0].config.entry
+    if entry.reads_labels:
+        untrained = f"{entry.label} has nothing to train"
+        if collapse:
+            return Diagnosis(
+                "smoothed", f"{untrained}, and the nodes have grown alike: {collapse}."
+            )
+        return Diagnosis("unclear", f"{untrained}, yet nothing shows that the nodes grew alike.")
     fit, shallow_fit, mlp_fit, shallow_mlp_fit = map(_best_fit, runs)
-    trained_on = [graph.labels[split_nodes(graph, run.config.seed).train] for run in runs[0]]
-    guess = np.mean([np.bincount(labels).max() / len(labels) for labels in trained_on])
+    guess = scoring.guess("train")
 
     def failed(deep: float, shallow: float) -> bool:
         return bool(deep - guess <= FAILED_FIT * (shallow - guess))
@@ -146,13 +161,13 @@ def _cause(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnos
         )
     if failed(mlp_fit, shallow_mlp_fit):
         control = (
-            f"an MLP this deep, which has no edges to smooth over, fits only {mlp_fit:.0%} of the "
-            f"training nodes, against {shallow_mlp_fit:.0%} when shallow"
+            f"an MLP this deep, which has no edges to smooth over, only "
+            f"{fit_words(scoring, mlp_fit)}, against {shallow_mlp_fit:.0%} when shallow"
         )
         if failed(fit, shallow_fit):
             return Diagnosis(
                 "never trained",
-                f"At best it fits {fit:.0%} of its training nodes, and {control}. Depth alone "
+                f"At best it {fit_words(scoring, fit)}, and {control}. Depth alone "
                 "stops the training.",
             )
         return Diagnosis(
@@ -160,23 +175,23 @@ def _cause(graph: Graph, runs: Sequence[Seeds], collapse: str | None) -> Diagnos
             f"It does learn, but {control}. Hard training and smoothing may both play a part: the "
             "stable recipe tells them apart.",
         )
-    if collapse and MODELS[runs[0][0].config.model].passes_messages:
+    if collapse and entry.passes_messages:
         return Diagnosis(
             "smoothed",
-            f"An MLP this deep still fits {mlp_fit:.0%} of the training nodes, so depth alone is "
+            f"An MLP this deep still {fit_words(scoring, mlp_fit)}, so depth alone is "
             f"not the cause, and the nodes have grown alike: {collapse}.",
         )
     return Diagnosis(
         "unclear",
-        "Yet an MLP this deep trains, and nothing shows that edges made the states alike. It fits "
-        f"{fit:.0%} of its training nodes: if that is high it may overfit, and if it is low it may "
+        "Yet an MLP this deep trains, and nothing shows that edges made the states alike. It "
+        f"{fit_words(scoring, fit)}: if that is high it may overfit, and if it is low it may "
         "need more epochs.",
     )
 
 
 def _best_fit(runs: Seeds) -> float:
-    """The highest training accuracy of any epoch, as a mean over the seeds."""
-    return float(np.mean([max(epoch.train_accuracy for epoch in run.history) for run in runs]))
+    """The highest training score of any epoch, as a mean over the seeds."""
+    return float(np.mean([max(epoch.train_score for epoch in run.history) for run in runs]))
 
 
 def _collapse(deep: Profile, shallow: Profile) -> str | None:

@@ -36,8 +36,11 @@ class Distance(NamedTuple):
 
 
 @per_graph
-def distance_profile(graph: Graph, seed: int = 0, farthest: int = 4) -> list[Distance]:
-    train, n = split_nodes(graph, seed).train, graph.num_nodes
+def distance_profile(
+    graph: Graph, seed: int = 0, split: str | None = None, farthest: int = 4
+) -> list[Distance]:
+    """`seed` and `split` are the config's, so that it reads the labels that its run trains on."""
+    train, n = split_nodes(graph, seed, split).train, graph.num_nodes
     known = np.full(n, UNLABELLED)
     known[train] = graph.labels[train]
     sizes = np.bincount(known[train])

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
+from drej_core.nn.config import ModelConfig
 from drej_core.structure.rings import ring
 from drej_core.training.config import Config
 
@@ -48,9 +49,15 @@ def beyond_field(config: Config) -> str | None:
     return config.entry.beyond_field
 
 
+def heard_distances(config: ModelConfig) -> tuple[tuple[int, ...], ...]:
+    """What each layer hears in one turn of the schedule: its γ set, or its model's own hops."""
+    entry = config.entry
+    if not entry.passes_messages:
+        return ((),)
+    return config.cycle if "dilations" in entry.options else (entry.hops,)
+
+
 def _cycle(graph: Graph, config: Config) -> list[list[sparse.csr_array]]:
     """The rings of each layer in one turn of the schedule."""
-    if not config.entry.passes_messages:
-        return [[]]
-    sets = config.cycle if config.reads("dilations") else [config.entry.hops]
+    sets = heard_distances(config)
     return [[ring(graph, rate, config.max_ring_size) for rate in rates] for rates in sets]

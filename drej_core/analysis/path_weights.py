@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from drej_core.errors import InputError
+from drej_core.nn.config import ModelConfig
 
 
 def path_weights(
@@ -29,6 +30,15 @@ def path_weights(
         layer[0] += own.sum()
         weights = np.convolve(weights, layer)
     return weights
+
+
+def equal_gates(config: ModelConfig, value: float) -> np.ndarray:
+    """Shaped like a run's gates: layers × `config.rates`, NaN where a layer lacks that γ."""
+    return np.where([np.isin(config.rates, rates) for rates in config.schedule], value, np.nan)
+
+
+def mean_gate(gates: np.ndarray) -> float:
+    return float(np.nanmean(gates))
 
 
 def gate_sum(gates: np.ndarray) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from drej_core.analysis.field import heard_distances
 from drej_core.analysis.mixing import far_along, mixing_matrix
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
@@ -62,7 +63,8 @@ def _walk(
     graph: Graph, starts: np.ndarray, config: ModelConfig, gate: float
 ) -> Iterator[np.ndarray]:
     """After 0 to K layers. A state hears through its last layer first."""
-    steps = [mixing_matrix(graph, gate, rates, config.max_ring_size).T for rates in config.cycle]
+    sets = heard_distances(config) if config.entry.passes_messages else config.cycle
+    steps = [mixing_matrix(graph, gate, rates, config.max_ring_size).T for rates in sets]
     latest = deque([starts], maxlen=len(steps))  # the oldest is one turn of the schedule back
     yield starts
     for depth in range(1, config.layers + 1):

@@ -14,6 +14,9 @@ from drej_core.readers.loading import load_graph
 from drej_core.readers.options import OPTIONS
 from drej_core.settings import option_name
 from drej_core.training.config import SETTINGS, Config
+from drej_core.training.scoring import Scoring
+
+SCORES = ("val_score", "test_score", "val_accuracy", "test_accuracy")
 
 
 @contextmanager
@@ -48,6 +51,16 @@ def print_notes(graph: Graph, configs: Sequence[Config], options: Namespace) -> 
     unread = [name for name in given_settings(options) if not any(c.reads(name) for c in configs)]
     for note in (*graph.notes, *(f"{option_name(name)} has no effect here." for name in unread)):
         print(f"Note: {note}", file=sys.stderr)
+
+
+def scoring_keys(scoring: Scoring) -> dict[str, Any]:
+    """What a JSON report says of its scores."""
+    names = {"metric": scoring.metric, "split": scoring.split, "split_name": scoring.split_name}
+    return names | {"guessing_score": scoring.guess("test")}
+
+
+def scoring_line(scoring: Scoring) -> str:
+    return f"The scores are {scoring.name}, on {scoring.split_name}."
 
 
 def print_json(report: Any) -> None:

@@ -8,6 +8,7 @@ from drej_core.commands.outputs import check_outputs, then_write
 from drej_core.errors import InputError
 from drej_core.sweeps.cells import Verdict, grid
 from drej_core.sweeps.sweep import Sweep
+from drej_core.training.scoring import beats_guessing, guessing_warning
 from drej_core.workers.pool import Pool
 
 
@@ -15,7 +16,7 @@ def run(options: Namespace) -> None:
     configs = grid(None, **common.given_settings(options))
     limits.check_seeds(options.seeds)
     limits.check_workers(options.workers)
-    check_outputs(options, "csv")
+    check_outputs(options, "csv", "seeds_csv", "latex")
     graph = common.chosen_graph(options)
     common.print_notes(graph, configs, options)
     with Pool(options.workers, options.cluster) as pool, common.progress_bar("run") as show:
@@ -24,17 +25,21 @@ def run(options: Namespace) -> None:
     verdict = sweep.verdict()
     if verdict is None:
         raise InputError(f"Every cell failed. {sweep.cells[0].error}")
-    with then_write(options.csv, lambda: _csv(sweep)):
+    with (
+        then_write(options.csv, lambda: _csv(sweep, "cell")),
+        then_write(options.seeds_csv, lambda: _csv(sweep, "seed")),
+        then_write(options.latex, lambda: sweep.to_latex().encode()),
+    ):
         if options.json:
             _print_json(sweep, verdict)
         else:
             _print_table(sweep, verdict)
 
 
-def _csv(sweep: Sweep) -> bytes:
-    from drej_core.export.tables import as_csv, sweep_table  # loads pandas
+def _csv(sweep: Sweep, by: str) -> bytes:
+    from drej_core.export.tables import as_csv  # loads pandas
 
-    return as_csv(sweep_table(sweep))
+    return as_csv(sweep.to_frame(by))
 
 
 def _print_json(sweep: Sweep, verdict: Verdict) -> None:
@@ -42,8 +47,8 @@ def _print_json(sweep: Sweep, verdict: Verdict) -> None:
     cells = [
         {
             "config": cell.config.as_dict(),
-            "val_accuracy": cell.val_accuracy,
-            "test_accuracy": cell.test_accuracy,
+            **{name: getattr(cell, name) for name in common.SCORES},
+            "beats_guessing": None if cell.error else beats_guessing(sweep.graph, cell.runs),
             "seeds": len(cell.runs),
             "too_close_to_call": cell in close and cell is not verdict.winner,
             "error": cell.error,
@@ -53,18 +58,27 @@ def _print_json(sweep: Sweep, verdict: Verdict) -> None:
     choices = {"best": verdict.winner, "recommended": verdict.recommended}
     counts = {"clear": verdict.clear, "trained": sweep.trained, "reused": sweep.reused}
     chosen = {name: cell.config.as_dict() for name, cell in choices.items()}
-    common.print_json({"cells": cells, **chosen, **counts})
+    scores = {name: getattr(verdict.recommended, name) for name in ("val_score", "test_score")}
+    common.print_json(
+        common.scoring_keys(sweep.scoring) | scores | {"cells": cells, **chosen, **counts}
+    )
 
 
 def _print_table(sweep: Sweep, verdict: Verdict) -> None:
+    print(f"{common.scoring_line(sweep.scoring)}\n")
     marks = dict.fromkeys(verdict.close, "too close to call") | {verdict.winner: "best"}
     rows: list[tuple[object, ...]] = [("config", "seeds", "validation", "test", "")]
-    for cell in sorted(sweep.cells, key=lambda cell: -(cell.val_accuracy or 0)):
+    for cell in sorted(sweep.cells, key=lambda cell: -(cell.val_score or 0)):
         if cell.error:
             rows.append((cell.config.describe(), "", "", "", f"failed: {cell.error}"))
             continue
-        scores = f"{cell.val_accuracy:.2%}", f"{cell.test_accuracy:.2%}"
-        rows.append((cell.config.describe(), len(cell.runs), *scores, marks.get(cell, "")))
+        scores = f"{cell.val_score:.2%}", f"{cell.test_score:.2%}"
+        remarks = [marks[cell]] if cell in marks else []
+        if not beats_guessing(sweep.graph, cell.runs):
+            remarks.append("no better than guessing")
+        rows.append((cell.config.describe(), len(cell.runs), *scores, "; ".join(remarks)))
     common.print_table(rows)
     print(f"\nRecommended: {verdict.recommended.config.describe()}")
+    if warning := guessing_warning(sweep.graph, verdict.recommended.runs):
+        print(warning)
     print(f"{sweep.trained} runs trained, {sweep.reused} reused.")

@@ -11,13 +11,13 @@ from drej_core import limits
 from drej_core.commands import common
 from drej_core.commands.outputs import check_outputs, then_write
 from drej_core.data.graph import Graph
-from drej_core.data.splits import largest_class_share
 from drej_core.errors import InputError, UnfinishedError
 from drej_core.settings import option_name
 from drej_core.sweeps.statistics import mean_interval
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
 from drej_core.training.run import Run, RunSummary
+from drej_core.training.scoring import Scoring, beats_guessing, guessing_warning
 from drej_core.training.storage import encode_run
 from drej_core.workers.pool import Pool
 
@@ -46,42 +46,63 @@ def run(options: Namespace) -> None:
         then_write(options.save, lambda: encode_run(first)),
     ):
         if options.json:
-            _print_json(config, runs)
+            _print_json(graph, config, runs)
         else:
             _print_table(graph, config, runs)
 
 
-def _print_json(config: Config, runs: list[RunSummary]) -> None:
-    scores = ("val_accuracy", "test_accuracy")
-    names = ("epochs", "best_epoch", "train_seconds", *scores)
+def _print_json(graph: Graph, config: Config, runs: list[RunSummary]) -> None:
+    names = ("given_split", "epochs", "best_epoch", "train_seconds", *common.SCORES)
     each = [
         {
             "seed": it.config.seed,
             **{name: getattr(it, name) for name in names},
-            "gates": [[None if np.isnan(g) else g for g in row] for row in it.gates.tolist()],
+            "gates": np.where(np.isnan(it.gates), np.array(None), it.gates).tolist(),
+            "hop_weights": None if it.hop_weights is None else it.hop_weights.tolist(),
         }
         for it in runs
     ]
-    means = {name: fmean(getattr(it, name) for it in runs) for name in scores}
-    common.print_json({"config": config.as_dict(), **means, "runs": each})
+    report = {"config": config.as_dict(), **common.scoring_keys(Scoring.of_runs(graph, runs))}
+    report |= {name: fmean(getattr(it, name) for it in runs) for name in common.SCORES}
+    common.print_json(report | {"beats_guessing": beats_guessing(graph, runs), "runs": each})
 
 
 def _print_table(graph: Graph, config: Config, runs: list[RunSummary]) -> None:
-    print(f"{config.describe()} on {graph.name}\n")
-    rows: list[tuple[object, ...]] = [("seed", "epochs", "seconds", "validation", "test", "gates")]
-    for it in runs:
-        gates = " ".join(f"{gate:.2f}" for gate in np.nanmean(it.gates, axis=0))
-        scores = f"{it.val_accuracy:.2%}", f"{it.test_accuracy:.2%}"
-        seconds = f"{it.train_seconds:.2f}"
+    scoring = Scoring.of_runs(graph, runs)
+    print(f"{config.describe()} on {graph.name}\n{common.scoring_line(scoring)}\n")
+    learned = [*map(_learned, runs)]
+    rows: list[tuple[object, ...]] = [
+        ("seed", "epochs", "seconds", "validation", "test", *learned[0])
+    ]
+    for it, values in zip(runs, learned, strict=True):
+        scores = f"{it.val_score:.2%}", f"{it.test_score:.2%}"
         rows.append(
-            (it.config.seed, it.epochs, seconds, *scores, gates if config.rejection else "off")
+            (it.config.seed, it.epochs, f"{it.train_seconds:.2f}", *scores, *values.values())
         )
     if len(runs) > 1:
-        val, test = [it.val_accuracy for it in runs], [it.test_accuracy for it in runs]
+        val, test = [it.val_score for it in runs], [it.test_score for it in runs]
         means_shown = ("{:.2%} ± {:.2%}".format(*mean_interval(it)) for it in (val, test))
-        rows.append(("mean", "", "", *means_shown, ""))
+        rows.append(("mean", "", "", *means_shown, *("" for _ in learned[0])))
     common.print_table(rows)
-    print(f"\nThe largest class alone gives {largest_class_share(graph):.1%}.")
+    print()
+    if scoring.shares_splits:
+        print("Seeds share their nodes, so ± leaves out the luck of the split.")
+    baseline = f"{scoring.guesser.capitalize()} scores {scoring.guess('test'):.1%}."
+    print(guessing_warning(graph, runs) or baseline)
+
+
+def _learned(run: RunSummary) -> dict[str, str]:
+    """By column: the mean gate of each γ, and the hop weights, for the models that have them."""
+
+    def listed(values: np.ndarray) -> str:
+        return " ".join(f"{value:.2f}" for value in values)
+
+    columns = {}
+    if run.config.reads("rejection"):
+        columns["gates"] = listed(np.nanmean(run.gates, axis=0)) if run.config.rejection else "off"
+    if run.hop_weights is not None:
+        columns["hop weights"] = listed(run.hop_weights)
+    return columns
 
 
 def _here(graph: Graph, configs: list[Config]) -> Iterator[Run]:

@@ -35,7 +35,7 @@ def python_script(source: Source, config: Config) -> str:
         f"from drej_core import {imports}\n\n{loading}"
         f"graph = load_graph({', '.join(arguments)})\n"
         f"run = train(graph, {config!r})\n"
-        "print(run.test_accuracy)"
+        "print(run.metric, run.test_score)"
     )
 
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,6 @@ import pandas as pd
 from scipy import sparse
 
 from drej_core.data.graph import Graph
-from drej_core.settings import as_text
-from drej_core.sweeps.sweep import Sweep
 from drej_core.training.run import Run, RunSummary
 
 _PART_NAMES = ("train", "validation", "test")
@@ -58,40 +56,29 @@ def embeddings_table(graph: Graph, run: Run) -> pd.DataFrame:
 
 
 def history_table(run: RunSummary) -> pd.DataFrame:
-    scores = ("train_loss", "train_accuracy", "val_loss", "val_accuracy")
-    gates = [
-        f"gate_layer{k + 1}_rate{r}" for k in range(run.config.layers) for r in run.config.rates
-    ]
-    rows = [
-        (it.number, *(getattr(it, name) for name in scores), *it.gates.flat) for it in run.history
-    ]
-    return pd.DataFrame(rows, columns=["epoch", *scores, *gates])
-
-
-def sweep_table(sweep: Sweep, every_test_score: bool = True) -> pd.DataFrame:
-    """Without `every_test_score`, only the recommended cell has one."""
-    verdict = sweep.verdict()
-    recommended = verdict.recommended if verdict else None
-    gaps = verdict.gaps if verdict else {}
-    changed = (name for cell in sweep.cells for name in cell.config.changes())
-    names = dict.fromkeys(["model", "layers", "dilations", "rejection", *changed])
-    rows: Iterator[dict[str, Any]] = (
-        {name: as_text(getattr(cell.config, name)) for name in names}
-        | {
-            "dilations": f"{{{as_text(cell.config.dilations)}}}",  # or 1,2 reads as a number
-            "seeds": len(cell.runs),
-            "val_accuracy": cell.val_accuracy,
-            "test_accuracy": cell.test_accuracy
-            if every_test_score or cell is recommended
-            else None,
-            "train_seconds": cell.train_seconds,
-            "behind_winner": gaps[cell].mean if cell in gaps else None,
-            "margin": gaps[cell].margin if cell in gaps else None,
-            "error": cell.error,
-        }
-        for cell in sweep.cells
+    """With a column for each gate and hop weight that the network has."""
+    config, history = run.config, run.history
+    scores = (
+        "train_loss",
+        "train_accuracy",
+        "val_loss",
+        "val_accuracy",
+        "train_score",
+        "val_score",
     )
-    return pd.DataFrame(rows)
+    columns: dict[str, Any] = {"epoch": [it.number for it in history]}
+    columns |= {name: [getattr(it, name) for it in history] for name in scores}
+    columns |= {"metric": run.metric, "split": run.split_kind}
+    if config.reads("rejection"):
+        gates = np.array([it.gates for it in history])
+        for layer, rates in enumerate(config.schedule):
+            for rate in rates:
+                column = gates[:, layer, config.rates.index(rate)]
+                columns[f"gate_layer{layer + 1}_rate{rate}"] = column
+    if run.hop_weights is not None:
+        weights = np.array([it.hop_weights for it in history])
+        columns |= {f"weight_hop{hop}": column for hop, column in enumerate(weights.T)}
+    return pd.DataFrame(columns)
 
 
 def graph_tables(graph: Graph) -> tuple[pd.DataFrame, pd.DataFrame]:

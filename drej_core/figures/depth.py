@@ -1,4 +1,4 @@
-"""What changes with a network's depth: its accuracy, and its gates."""
+"""What changes with a network's depth: its score, and its gates."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -6,14 +6,24 @@ from typing import NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
-from drej_core.data.splits import largest_class_share
+from drej_core.analysis.path_weights import equal_gates
 from drej_core.figures import colours
 from drej_core.figures.names import names_apart
-from drej_core.figures.parts import Trace, axis, band, depth_axis, figure, level, line, percent_axis
+from drej_core.figures.parts import (
+    Trace,
+    axis,
+    band,
+    depth_axis,
+    figure,
+    guessing_level,
+    line,
+    score_axis,
+)
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
+from drej_core.training.scoring import Scoring
 
-Accuracies = Mapping[Config, Sequence[float]]  # one for each seed that has finished
+Scores = Mapping[Config, Sequence[float]]  # one for each seed that has finished
 Gates = Mapping[Config, Sequence[np.ndarray]]  # layers × γ, for each seed that has finished
 
 
@@ -25,24 +35,26 @@ class DepthLine(NamedTuple):
     points: dict[int, Sequence[float]]  # by ascending depth, for those with a result
 
 
-def depth_lines(accuracies: Accuracies) -> list[DepthLine]:
+def depth_lines(scores: Scores) -> list[DepthLine]:
     kinds: dict[Config, dict[int, Sequence[float]]] = {}
-    for config in sorted(accuracies, key=lambda config: config.layers):
+    for config in sorted(scores, key=lambda config: config.layers):
         points = kinds.setdefault(config.but(layers=1), {})
-        if len(accuracies[config]):
-            points[config.layers] = accuracies[config]
+        if len(scores[config]):
+            points[config.layers] = scores[config]
     return [*map(DepthLine, names_apart([*kinds]), kinds, kinds.values())]
 
 
-def accuracies_of(sweep: Sweep) -> Accuracies:
-    return {cell.config: [run.test_accuracy for run in cell.runs] for cell in sweep.cells}
+def scores_of(sweep: Sweep) -> Scores:
+    """On the test nodes."""
+    return {cell.config: [run.test_score for run in cell.runs] for cell in sweep.cells}
 
 
-def accuracy_by_depth(results: Sweep | Accuracies, baseline: float | None = None) -> Figure:
-    """Mean test accuracy, in a band that spans the seeds. RM off is RM on's line, dashed."""
-    if isinstance(results, Sweep):
-        baseline = largest_class_share(results.graph) if baseline is None else baseline
-        results = accuracies_of(results)
+def score_by_depth(sweep: Sweep) -> Figure:
+    """The mean test score, in a band that spans the seeds. RM off is RM on's line, dashed."""
+    return depth_figure(scores_of(sweep), sweep.scoring)
+
+
+def depth_figure(results: Scores, scoring: Scoring) -> Figure:
     depths, lines = sorted({config.layers for config in results}), depth_lines(results)
     # A line shares its colour only with its twin that has RM the other way.
     twins = list(dict.fromkeys(it.kind.but(rejection=True) for it in lines))
@@ -52,9 +64,8 @@ def accuracy_by_depth(results: Sweep | Accuracies, baseline: float | None = None
         colour = shades[twins.index(kind.but(rejection=True))]
         dash = "dash" if kind.reads("rejection") and not kind.rejection else "solid"
         traces += _mean_in_band(name, points, colour, dash)
-    if baseline is not None:
-        traces.append(level("largest class", (depths[0], depths[-1]), baseline))
-    y = percent_axis("Test accuracy", range=[0, 1.03])
+    traces.append(guessing_level(scoring.metric, (depths[0], depths[-1]), scoring.guess("test")))
+    y = score_axis(scoring.metric, scoring.split, "Test")
     return figure(traces, depth_axis(depths), y, showlegend=True)
 
 
@@ -72,7 +83,7 @@ def gates_by_depth(gates: Gates, title: str, measure: Callable[[np.ndarray], flo
 
 
 def starting_gates(config: Config) -> np.ndarray:
-    return np.full((config.layers, 1), config.gate_start)
+    return equal_gates(config, config.gate_start)
 
 
 def _mean_in_band(

@@ -21,11 +21,13 @@ from drej_core.figures.parts import (
     cursor,
     dots,
     figure,
-    level,
+    guessing_level,
     line,
     log_axis,
     percent_axis,
+    score_axis,
 )
+from drej_core.training.scoring import Scoring
 
 MEASURES = ("energy", "mad", "rank", "gradient", "activation", "dead")
 _CONTROLS = {
@@ -75,9 +77,9 @@ def state_cloud(graph: Graph, profile: Profile) -> Figure:
     return figure(traces, *axes, showlegend=len(traces) <= MOST_IN_A_LEGEND)
 
 
-def fit_beside_controls(fit: Curves, baseline: float) -> Figure:
-    guess = level("largest class", (1, max(map(len, fit.values()))), baseline)
-    y = percent_axis("Training accuracy", range=[0, 1.03])
+def fit_beside_controls(fit: Curves, scoring: Scoring) -> Figure:
+    guess = guessing_level(scoring.metric, (1, max(map(len, fit.values()))), scoring.guess("train"))
+    y = score_axis(scoring.metric, scoring.split, "Training")
     return figure([*_control_lines(fit, "lines"), guess], axis("Epoch"), y)
 
 

@@ -2,7 +2,8 @@
 
 A figure shows its finished state. A trace's "meta" tells a player how to animate it:
 {"reveal": True} shows one more point each frame, {"frames": {"y": rows}} takes row i at frame i,
-and {"at_end": True} appears once the player has ended.
+and {"at_end": True} appears once the player has ended. For a download of the chart's data,
+{"values": rows} replaces a heat map's z, and {"placeholder": True} leaves a trace out.
 """
 
 import html
@@ -13,6 +14,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from drej_core.figures import colours
+from drej_core.training.config import METRICS
 
 Trace = dict[str, Any]
 Axis = dict[str, Any]
@@ -51,6 +53,20 @@ def axis(title: str, **options: Any) -> Axis:
 
 def percent_axis(title: str, **options: Any) -> Axis:
     return axis(title, tickformat=".0%", hoverformat=".1%", **options)
+
+
+def score_title(metric: str, split: str, part: str = "") -> str:
+    """Such as "Test ROC AUC (given split)"."""
+    title = f"{part} {METRICS[metric]} ({split} split)".strip()
+    return title[0].upper() + title[1:]
+
+
+def score_axis(metric: str, split: str, part: str = "") -> Axis:
+    return percent_axis(score_title(metric, split, part), range=[0, 1.03])
+
+
+def guessing_level(metric: str, x_range: Sequence[float], score: float) -> Trace:
+    return level("largest class" if metric == "accuracy" else "guessing", x_range, score)
 
 
 def count_axis(title: str, first: int, last: int) -> Axis:
@@ -102,6 +118,12 @@ def band(x: Any, low: Any, high: Any, colour: str, **options: Any) -> Trace:
     outline = {"x": np.r_[x, np.flip(x)], "y": np.r_[low, np.flip(high)]}
     fill = {"fill": "toself", "fillcolor": colours.translucent(colour, 0.15), "mode": "none"}
     return {"type": "scatter", "hoverinfo": "skip", "showlegend": False} | outline | fill | options
+
+
+def outline(column: int, row: int) -> dict[str, object]:
+    """A shape around one tile of a heat map."""
+    corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
+    return {"type": "rect", "line": {"color": colours.RED, "width": 4}, **corners}
 
 
 def cursor(x: Any, y: Any, colour: str) -> Trace:

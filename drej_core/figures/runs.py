@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from plotly.graph_objects import Figure
 
+from drej_core.analysis.path_weights import equal_gates
 from drej_core.errors import InputError
 from drej_core.figures import colours
 from drej_core.figures.names import names_apart
@@ -14,14 +15,18 @@ from drej_core.figures.parts import (
     as_typed,
     axis,
     bars,
+    count_axis,
     dots,
     figure,
+    guessing_level,
     level,
     line,
-    percent_axis,
+    score_axis,
 )
+from drej_core.nn.hop_weights import page_rank_weights
 from drej_core.training.config import Config
 from drej_core.training.run import Epoch, RunSummary
+from drej_core.training.scoring import Scoring
 
 _MOST_BARS = 16
 
@@ -41,20 +46,30 @@ class Shown:
         return np.array([epoch.number for epoch in self.history]), values.round(4)
 
 
-def accuracy_curves(
-    *runs: RunSummary | Shown, baseline: float | None = None, tell_test: bool = True
+def score_curves(
+    *runs: RunSummary | Shown, scoring: Scoring | None = None, tell_test: bool = True
 ) -> Figure:
-    """Each run's validation accuracy, and the main one's training accuracy and chosen epoch."""
+    """Each run's validation score, and the main one's training score and chosen epoch.
+
+    `scoring` adds the line of guessing. A run that has not finished needs it.
+    """
     shown = _as_shown(runs)
-    traces, epochs = _curves(shown, "accuracy"), _epoch_range(shown)
-    if baseline is not None:
-        traces.append(level("largest class", epochs, baseline))
-    if (summary := shown[0].summary) is not None:
-        text = f"chosen: test {summary.test_accuracy:.1%}" if tell_test else "chosen"
+    summary = shown[0].summary
+    traces, epochs = _curves(shown, "score"), _epoch_range(shown)
+    if scoring is not None:
+        metric, split = scoring.metric, scoring.split
+        traces.append(guessing_level(metric, epochs, scoring.guess("val")))
+    else:
+        assert summary is not None
+        metric, split = summary.metric, summary.split_kind
+    if any(run.summary and run.summary.metric != metric for run in shown):
+        raise InputError("Runs with different metrics cannot share a figure of scores.")
+    if summary is not None:
+        text = f"chosen: test {summary.test_score:.1%}" if tell_test else "chosen"
         side = "bottom left" if summary.best_epoch > 0.55 * epochs[1] else "bottom right"
         label = {"mode": "markers+text", "text": [text], "textposition": side}
-        traces.append(_chosen(summary, summary.val_accuracy) | label)
-    return figure(traces, axis("Epoch", range=epochs), percent_axis("Accuracy", range=[0, 1.03]))
+        traces.append(_chosen(summary, summary.val_score) | label)
+    return figure(traces, axis("Epoch", range=epochs), score_axis(metric, split))
 
 
 def loss_curves(*runs: RunSummary | Shown) -> Figure:
@@ -73,14 +88,21 @@ def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
     """The main run's gates at its chosen epoch, and the others' as marks."""
     main, *others = _as_shown(runs)
     config = main.config
+    if not config.reads("rejection"):
+        raise InputError(f"{config.entry.label} has no gates to draw.")
     layers = np.arange(1, config.layers + 1)
-    start = np.full((1, config.layers, len(config.rates)), config.gate_start)
+    start = equal_gates(config, config.gate_start)[None]
     gates = np.array([epoch.gates for epoch in main.history], float) if main.history else start
     final = main.summary.gates if main.summary else gates[-1]
-    draw = bars if config.layers <= _MOST_BARS else line
+    label = "γ = {}" if config.reads("dilations") else "gate"
     traces = [
-        draw(f"γ = {rate}", layers, final[:, column], colours.ring_colour(rate))
-        | {"meta": {"frames": {"y": gates[:, :, column].round(3)}}}
+        _learned(
+            label.format(rate),
+            layers,
+            final[:, column],
+            gates[:, :, column],
+            colours.ring_colour(rate),
+        )
         for column, rate in enumerate(config.rates)
     ]
     deepest = config.layers
@@ -95,6 +117,38 @@ def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
     ticks = {"dtick": 1} if deepest <= _MOST_BARS else {}
     x = axis("Layer", range=span, showgrid=False, **ticks)
     return figure(traces, x, axis("Gate", range=[0, 1.03], hoverformat=".3f"))
+
+
+def weights_by_hop(*runs: RunSummary | Shown) -> Figure:
+    """GPR-GNN's hop weights: the main run's at its chosen epoch, and the others' as marks."""
+    main, *others = _as_shown(runs)
+    config = main.config
+    if not main.history or main.history[0].hop_weights is None:
+        raise InputError(f"This run of {config.entry.label} has no hop weights to draw.")
+    weights = np.array([epoch.hop_weights for epoch in main.history], float)
+    final = weights[main.summary.best_epoch - 1 if main.summary else -1]
+    hops, start = np.arange(len(final)), page_rank_weights(config.teleport, config.layers)
+    traces = [
+        _learned("learned", hops, final, weights, colours.model_colour(config.model)),
+        dots("start", hops, start, colours.INK, 14, symbol="line-ew-open"),
+    ]
+    for run in others:
+        if run.summary is not None and (theirs := run.summary.hop_weights) is not None:
+            places = np.arange(len(theirs))
+            traces.append(dots(as_typed(run.name), places, theirs, run.colour, 9, symbol="diamond"))
+    drawn = np.concatenate([[0], weights.ravel(), *(trace["y"] for trace in traces)])
+    x = count_axis("Hops", 0, max(len(trace["x"]) for trace in traces) - 1) | {"showgrid": False}
+    y = axis("Hop weight", range=[drawn.min() - 0.05, drawn.max() + 0.05], hoverformat=".3f")
+    return figure(traces, x, y)
+
+
+def _learned(name: str, x: np.ndarray, y: np.ndarray, by_epoch: np.ndarray, colour: str) -> Trace:
+    """Bars or, for many, a line. It has a point for each value, as a schedule leaves gaps."""
+    frames = {"meta": {"frames": {"y": by_epoch.round(3)}}}
+    if len(x) <= _MOST_BARS:
+        return bars(name, x, y, colour) | frames
+    points = {"mode": "lines+markers", "marker": {"size": 4}, "connectgaps": True}
+    return line(name, x, y, colour) | points | frames
 
 
 def _as_shown(runs: Sequence[RunSummary | Shown]) -> list[Shown]:

@@ -11,9 +11,22 @@ from drej_core.analysis.distances import Distance
 from drej_core.data.graph import counted
 from drej_core.figures import colours
 from drej_core.figures.names import names_apart, set_name
-from drej_core.figures.parts import Trace, axis, bars, dots, figure, level, percent_axis
+from drej_core.figures.parts import (
+    Trace,
+    axis,
+    bars,
+    dots,
+    figure,
+    guessing_level,
+    level,
+    outline,
+    percent_axis,
+    score_axis,
+    score_title,
+)
 from drej_core.sweeps.cells import Cell, Verdict
 from drej_core.sweeps.sweep import Sweep
+from drej_core.training.scoring import Scoring
 
 
 def cell_name(cell: Cell) -> str:
@@ -34,23 +47,21 @@ def label_agreement(profile: Sequence[Distance]) -> Figure:
     return figure(traces, axis("Distance γ", dtick=1), percent_axis("Same label", range=[0, 1.03]))
 
 
-def accuracy_by_set(
-    accuracies: Mapping[tuple[int, ...], Sequence[float]], baseline: float
-) -> Figure:
-    """The mean test accuracy of each γ set."""
-    shades = [colours.ring_colour(it[0]) if len(it) == 1 else colours.GREY for it in accuracies]
-    places = list(range(len(accuracies)))
-    means = [np.mean(scores) if scores else None for scores in accuracies.values()]
+def score_by_set(by_set: Mapping[tuple, Sequence[float]], scoring: Scoring) -> Figure:
+    """The mean test score of each γ set or schedule."""
+    shades = [colours.ring_colour(it[0]) if len(it) == 1 else colours.GREY for it in by_set]
+    places = list(range(len(by_set)))
+    means = [np.mean(scores) if scores else None for scores in by_set.values()]
     traces = [
         bars("", places, means, shades) | {"texttemplate": "%{y:.1%}", "showlegend": False},
-        level("largest class", [-0.5, len(places) - 0.5], baseline),
+        guessing_level(scoring.metric, [-0.5, len(places) - 0.5], scoring.guess("test")),
     ]
-    x = axis("γ set", tickvals=places, ticktext=[*map(set_name, accuracies)])
-    return figure(traces, x, percent_axis("Test accuracy", range=[0, 1.03]))
+    x = axis("γ set", tickvals=places, ticktext=[*map(set_name, by_set)])
+    return figure(traces, x, score_axis(scoring.metric, scoring.split, "Test"))
 
 
 def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None = None) -> Figure:
-    """Validation accuracy by γ set and depth. A point's customdata is its place in `sweep.cells`.
+    """The validation score by γ set and depth. A point's customdata is its place in `sweep.cells`.
 
     `verdict` is for a sweep that is still running, so that words beside the map agree with it.
     `marked` gets an outline.
@@ -88,32 +99,38 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None 
 
     traces = []
     if scores:
-        traces.append(tiles(scores) | _colour_scale(sorted(scores.values())))
+        traces.append(
+            tiles(scores) | _colour_scale(sorted(scores.values()), _validation_title(sweep))
+        )
     if waiting := {cell: 0.0 for cell in sweep.cells if cell not in scores}:
         faint = {"colorscale": [[0, colours.FAINT], [1, colours.FAINT]], "showscale": False}
-        traces.append(tiles(waiting) | faint | {"textfont": {"color": colours.INK}})
+        traces.append(
+            tiles(waiting)
+            | faint
+            | {"textfont": {"color": colours.INK}, "meta": {"placeholder": True}}
+        )
     fixed = {"type": "category", "showgrid": False, "fixedrange": True}
     height = max(310, 90 + 34 * len(depths))
     shapes = []
     if marked is not None:
         column = columns.index(column_of[sweep.cells.index(marked)])
-        shapes.append(_outline(column, depths.index(marked.config.layers)))
+        shapes.append(outline(column, depths.index(marked.config.layers)))
     x, y = axis(title, **fixed), axis("Layers", **fixed)
     return figure(traces, x, y, height=height, shapes=shapes)
 
 
-def accuracy_for_cost(sweep: Sweep) -> Figure:
+def score_for_cost(sweep: Sweep) -> Figure:
     """A dot for each cell, with the same customdata as in the map."""
     traces: list[Trace] = []
     for farthest in sorted({max(cell.config.rates) for cell in sweep.cells}):
         cells = {k: it for k, it in enumerate(sweep.cells) if max(it.config.rates) == farthest}
         x = [cell.train_seconds for cell in cells.values()]
-        y = [cell.val_accuracy for cell in cells.values()]
+        y = [cell.val_score for cell in cells.values()]
         about = {"text": [*map(cell_name, cells.values())], "customdata": list(cells)}
         colour = colours.ring_colour(farthest)
         traces.append(dots(f"largest γ = {farthest}", x, y, colour, 9) | about)
     seconds = axis("Seconds to train", rangemode="tozero")
-    return figure(traces, seconds, percent_axis("Validation accuracy"))
+    return figure(traces, seconds, percent_axis(_validation_title(sweep)))
 
 
 def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:
@@ -127,13 +144,12 @@ def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:
     return "γ set, RM on or off", names
 
 
-def _outline(column: int, row: int) -> dict[str, object]:
-    corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
-    return {"type": "rect", "line": {"color": colours.RED, "width": 4}, **corners}
+def _validation_title(sweep: Sweep) -> str:
+    return score_title(sweep.metric, sweep.scoring.split, "Validation")
 
 
-def _colour_scale(ascending: Sequence[float]) -> Trace:
-    title = {"text": "Validation", "side": "right"}
+def _colour_scale(ascending: Sequence[float], name: str) -> Trace:
+    title = {"text": name, "side": "right", "font": {"size": 12}}
     return {
         "textfont": {"weight": 600},
         "colorscale": [[k / 7, colour] for k, colour in enumerate(colours.SEQUENTIAL)],

@@ -20,8 +20,8 @@ def from_sweep(view: View, sweep: Sweep) -> Measured:
     cells = []
     for runs in (sweep.cell(config).runs for config in view.configs):
         cell: dict[str, list] = {
-            "val": [round(run.val_accuracy, 6) for run in runs],
-            "test": [round(run.test_accuracy, 4) for run in runs],
+            "val": [round(run.val_score, 6) for run in runs],
+            "test": [round(run.test_score, 4) for run in runs],
         }
         if view.picture == "gates":
             cell["gates"] = [run.gates.astype(float).round(4).tolist() for run in runs]

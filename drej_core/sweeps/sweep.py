@@ -6,20 +6,24 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent import futures
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from drej_core import limits
 from drej_core.data.graph import Graph
-from drej_core.data.splits import describe_split, split_nodes
+from drej_core.data.splits import split_nodes
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 from drej_core.sweeps.cells import Cell, Verdict, grid, judge
+from drej_core.sweeps.latex import latex_table
 from drej_core.sweeps.store import Store
 from drej_core.training.budget import epoch_works, structure_cost
 from drej_core.training.config import SETTINGS, Config
-from drej_core.training.metrics import chosen_metric
+from drej_core.training.scoring import Scoring
 from drej_core.workers.job import Job
 from drej_core.workers.pool import Pool, shared_pool
 from drej_core.workers.task import Task
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Sweep:
@@ -47,7 +51,8 @@ class Sweep:
         limits.check_seeds(seeds)
         self.graph, self.seeds, self.race = graph, seeds, race
         self.cells = [Cell(config) for config in dict.fromkeys(configs)]
-        self.metric, self.split_name = _shared_task(graph, [cell.config for cell in self.cells])
+        self._configs = [cell.config for cell in self.cells] or [Config()]
+        _check_one_task(graph, self._configs)
         _check_last_seed(max((cell.config.seed for cell in self.cells), default=0), seeds)
         self.trained = self.reused = 0
         self.cancelled = False
@@ -139,6 +144,39 @@ class Sweep:
         """The config with the highest validation score, once the sweep is complete."""
         return verdict.winner.config if (verdict := self.verdict()) else None
 
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring.of(self.graph, self._configs, self.seeds)
+
+    @property
+    def metric(self) -> str:
+        return self.scoring.metric
+
+    @property
+    def split_name(self) -> str:
+        return self.scoring.split_name
+
+    def to_frame(self, by: str = "cell", every_test_score: bool = True) -> "DataFrame":
+        """A typed table, with a row for each "cell" or for each "seed" of each cell.
+
+        Without `every_test_score`, the recommended cell alone has its test scores.
+        """
+        from drej_core.sweeps import frames  # loads pandas
+
+        if by == "cell":
+            return frames.by_cell(self.cells, self.scoring, self.verdict(), every_test_score)
+        if by != "seed":
+            raise InputError(f"by must be “cell” or “seed”, not “{by}”.")
+        tested = self.cells if every_test_score else self._recommended()
+        return frames.by_seed(self.cells, self.scoring, tested)
+
+    def to_latex(self, every_test_score: bool = True) -> str:
+        """A table of the cells' means and 95% intervals, with a caption that gives the method."""
+        return latex_table(self.cells, self.scoring, self.verdict(), every_test_score)
+
+    def _recommended(self) -> list[Cell]:
+        return [verdict.recommended] if (verdict := self.verdict()) else []
+
     def _work(self) -> None:
         try:
             with explaining_lack_of_memory():
@@ -226,18 +264,18 @@ class Sweep:
                 cell.by_seed[seed] = job.summary
 
 
-def _shared_task(graph: Graph, configs: list[Config]) -> tuple[str, str]:
-    """The metric and the split of all cells. Refuses a graph that cannot be trained on."""
+def _check_one_task(graph: Graph, configs: list[Config]) -> None:
+    """Also refuses a graph that cannot be trained on."""
     tasks = set()
-    for metric, split in {(it.metric, it.split) for it in configs} or {(None, None)}:
-        split_nodes(graph, 0, split)
-        tasks.add((chosen_metric(graph, metric), describe_split(graph, split)))
+    for config in {(it.metric, it.split): it for it in configs}.values():
+        split_nodes(graph, 0, config.split)
+        scoring = Scoring.of(graph, config)
+        tasks.add((scoring.metric, scoring.split))
     if len(tasks) > 1:
         raise InputError(
             "Cells with different metrics or kinds of split cannot be ranked against each other. "
             "Run a sweep for each."
         )
-    return tasks.pop()
 
 
 def _check_last_seed(first: int, seeds: int) -> None:
@@ -258,7 +296,10 @@ def sweep(
     progress: Callable[[Sweep], None] | None = None,
     **axes: Sequence[Any],
 ) -> Sweep:
-    """Train every combination of the axes, such as `layers=[2, 3]`, and wait for the result."""
+    """Train every combination of the axes, such as `layers=[2, 3]`, and wait for the result.
+
+    The result has `best`, `verdict()`, `to_frame()` and `to_latex()`.
+    """
     configs = grid(base, **axes)
     with ExitStack() as stack:
         own_pool = workers is not None or cluster

@@ -63,6 +63,26 @@ def guessing_score(metric: str, labels: np.ndarray) -> float:
     return 0.5 if metric == "roc_auc" else 1 / int(np.count_nonzero(sizes))
 
 
+def guessing_noise(metric: str, labels: np.ndarray) -> float:
+    """The standard error of a guesser's score. With more than two classes, a bound on it."""
+    sizes, count = np.unique(labels, return_counts=True)[1], len(labels)
+    if metric == "accuracy":
+        largest = sizes.max() / count
+        return float(np.sqrt(largest * (1 - largest) / count))
+    if metric == "roc_auc":  # Mann and Whitney's
+        return float(np.sqrt((count + 1) / (12 * sizes * np.maximum(count - sizes, 1))).mean())
+    return float((1 - sizes / count).mean() / np.sqrt(count))
+
+
+def effective_nodes(metric: str, labels: np.ndarray) -> float:
+    """The n for which a score s has a variance of about s(1 − s)/n. A rare class lowers it."""
+    if metric == "accuracy":
+        return len(labels)
+    sizes = np.unique(labels, return_counts=True)[1]
+    balanced = float(len(sizes) ** 2 / (1 / sizes).sum())
+    return 0.75 * balanced if metric == "roc_auc" else balanced
+
+
 def confusion(labels: np.ndarray, predictions: np.ndarray, classes: int) -> np.ndarray:
     """Counts, with a row for each true class and a column for each predicted one."""
     return np.bincount(labels * classes + predictions, minlength=classes**2).reshape(classes, -1)

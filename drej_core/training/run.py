@@ -63,10 +63,14 @@ class RunSummary:
         """As an `Epoch`'s; all 1 with RM off. They started at `config.gate_start`."""
         return self.best.gates
 
+    @property
+    def split_kind(self) -> str:
+        return "random" if self.given_split is None else "given"
+
     def __repr__(self) -> str:
         scores = f"validation {self.val_score:.1%}, test {self.test_score:.1%}"
-        split = "random" if self.given_split is None else "given"
-        return f"<{self.config.describe()}: {METRICS[self.metric]} on a {split} split, {scores}>"
+        method = f"{METRICS[self.metric]} on a {self.split_kind} split"
+        return f"<{self.config.describe()}: {method}, {scores}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,6 +3,9 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from drej_core import load_graph
+from drej_core.data.splits import split_nodes
+
 
 def open_section(tab, section, scene):
     return tab.open(f"over-smoothing?section={section}&{scene}")
@@ -37,7 +40,7 @@ def test_colours_mix_and_a_gate_only_slows_it(tab):
     tab.text("A shut gate keeps them")
 
 
-def test_accuracy_by_depth_follows_its_controls(tab):
+def test_the_score_by_depth_follows_its_controls(tab):
     open_section(tab, "depth", "dataset=communities&max_epochs=10000&patience=10000")
     tab.button("Stop").click()
     tab.button("Resume").click()
@@ -58,7 +61,10 @@ def test_accuracy_by_depth_follows_its_controls(tab):
     lines = named(tab, "depth-chart")
     models = {f"{model}, RM {state}" for model in ("GraphDRej", "GCN") for state in ("on", "off")}
     assert set(lines) == {*models, "MLP", "largest class"}
-    assert lines["MLP"]["x"] == [1, 2, 4] and lines["largest class"]["y"] == [0.25, 0.25]
+    assert lines["MLP"]["x"] == [1, 2, 4]
+    graph = load_graph("communities")
+    tested = graph.labels[split_nodes(graph, 0).test]
+    assert lines["largest class"]["y"] == [np.bincount(tested).max() / len(tested)] * 2
 
 
 def test_a_deep_gcn_collapses_and_the_verdict_says_why(tab):

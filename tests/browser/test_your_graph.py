@@ -48,6 +48,13 @@ def test_text_stays_text_from_upload_to_every_export(new_tab, tmp_path):
     for form, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         button = tab.chart("accuracy").get_by_label(f"Download as {form}")
         assert fetch(tab, button, tmp_path).read_bytes().startswith(start)
+    tab.pick("Confusion")
+    tab.chart("confusion").hover()
+    button = tab.chart("confusion").get_by_label("Download as CSV")
+    with fetch(tab, button, tmp_path).open(encoding="utf-8-sig") as file:
+        cells = list(csv.DictReader(file))
+    assert {it["True class"] for it in cells} == {LABELS[0], f"'{LABELS[1]}", LABELS[2]}
+    assert sum(int(it["value"]) for it in cells) == len(run.split.val)
     tab.button("Export").click()
     tab.text("drej train --edges edges.csv --nodes nodes.csv")
     with fetch(tab, tab.button("Predictions (.csv)"), tmp_path).open(encoding="utf-8-sig") as file:

@@ -7,12 +7,12 @@ from drej_core.analysis.diagnosis import Evidence
 from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.layout import hub
 from drej_core.data.graph import Graph
-from drej_core.data.splits import largest_class_share
-from drej_core.figures.depth import accuracy_by_depth
+from drej_core.figures.depth import depth_figure
 from drej_core.figures.paint import by_class
-from drej_core.figures.tuning import accuracy_by_set, label_agreement
+from drej_core.figures.tuning import label_agreement, score_by_set
 from drej_core.lesson.results import Measured, from_sweep, stored
 from drej_core.lesson.scenes import View
+from drej_core.training.scoring import Scoring
 from session.live import live
 from session.tasks import computed
 from session.visitor import current_visitor, named_graph
@@ -56,8 +56,11 @@ def _trained(view: View, graph: Graph, key: str) -> None:
     if results is not None and st.session_state.get("lesson-live") != view:
         _draw(view, graph, results, key)
         with st.container(horizontal=True, vertical_alignment="center"):
-            seeds = "" if view.picture == "verdict" else f": means over {view.seeds} seeds"
-            st.caption(f"Stored results{seeds}.", width="content")
+            splits = Scoring.of(graph, view.configs, view.seeds).split_name
+            means = f": means over {view.seeds} seeds, on {splits}"
+            st.caption(
+                f"Stored results{'' if view.picture == 'verdict' else means}.", width="content"
+            )
             st.button("Run it live", on_click=lambda: _go_live(view))
     elif view.picture == "verdict":
         verdict_section(graph, view.configs[0], "lesson")
@@ -79,26 +82,28 @@ def _go_live(view: View) -> None:
 
 def _draw(view: View, graph: Graph, results: Measured, key: str) -> None:
     if view.picture == "verdict":
-        show_evidence(key, graph, Evidence(**results))
+        show_evidence(key, graph, view.configs[0], Evidence(**results))
         return
     cells = dict(zip(view.configs, results, strict=True))
-    accuracies = {config: cell["test"] for config, cell in cells.items()}
+    scoring = Scoring.of(graph, view.configs, view.seeds)
+    tested = {config: cell["test"] for config, cell in cells.items()}
     if view.picture == "depth":
-        chart(key, accuracy_by_depth(accuracies, largest_class_share(graph)), _HEIGHT)
+        chart(key, depth_figure(tested, scoring), _HEIGHT)
         validation = {config: cell["val"] for config, cell in cells.items()}
-        st.markdown(depth_sentence(graph, accuracies, validation))
+        st.markdown(depth_sentence(scoring, tested, validation))
     elif view.picture == "gates":
         gates = {config: [*map(np.array, cell["gates"])] for config, cell in cells.items()}
         gate_panels(key, gates, _HEIGHT - 50)
     else:
-        _rates(key, graph, {config.dilations: scores for config, scores in accuracies.items()})
+        _rates(key, scoring, {config.dilations: scores for config, scores in tested.items()})
 
 
-def _rates(key: str, graph: Graph, accuracies: dict[tuple[int, ...], list[float]]) -> None:
+def _rates(key: str, scoring: Scoring, by_set: dict[tuple, list[float]]) -> None:
+    profile = computed(distance_profile, scoring.graph, scoring.seeds[0], scoring.split)
     before, after = st.columns(2, gap="medium")
     with before:
         st.markdown("**Before training:** how often training nodes at distance γ share a label")
-        chart(f"{key}-agreement", label_agreement(computed(distance_profile, graph)), _HEIGHT)
+        chart(f"{key}-agreement", label_agreement(profile), _HEIGHT)
     with after:
-        st.markdown("**After training:** look for the same pattern in the accuracy")
-        chart(key, accuracy_by_set(accuracies, largest_class_share(graph)), _HEIGHT)
+        st.markdown(f"**After training:** look for the same pattern in the {scoring.name}")
+        chart(key, score_by_set(by_set, scoring), _HEIGHT)

@@ -1,4 +1,4 @@
-"""Accuracy by depth, beside the MLP and the largest class."""
+"""The score by depth, beside the MLP and guessing."""
 
 from collections.abc import Sequence
 
@@ -8,10 +8,10 @@ import streamlit as st
 from drej_core.analysis.depth_cost import depth_cost
 from drej_core.analysis.mixing import class_contrast_left
 from drej_core.data.graph import Graph
-from drej_core.data.splits import largest_class_share
-from drej_core.figures.depth import Accuracies, accuracies_of, accuracy_by_depth, depth_lines
+from drej_core.figures.depth import Scores, depth_figure, depth_lines, scores_of
 from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
+from drej_core.training.scoring import Scoring
 from session.live import live
 from session.tasks import computed
 from views.oversmoothing.parts import started_sweep, sweep_status
@@ -25,7 +25,8 @@ _SLOW_MIXING = 0.1
 def depth_configs(base: Config, models: Sequence[str], depths: Sequence[int]) -> list[Config]:
     """Each model with RM on and off, and the MLP; shallow ones first, so the chart fills early."""
     kinds = [base.but(model=model, rejection=on) for model in models for on in (True, False)]
-    return [kind.but(layers=k) for k in depths for kind in (*kinds, base.but(model="mlp"))]
+    distinct = dict.fromkeys([*kinds, base.but(model="mlp")])  # not every model has RM
+    return [kind.but(layers=k) for k in depths for kind in distinct]
 
 
 def depth_section(
@@ -36,41 +37,40 @@ def depth_section(
     if sweep is None:
         return
 
-    baseline = largest_class_share(graph)
-
     def draw() -> None:
-        found = accuracies_of(sweep)
-        validation = {it.config: [run.val_accuracy for run in it.runs] for it in sweep.cells}
-        st.markdown(depth_sentence(graph, found, validation))
-        chart(f"{key}-chart", accuracy_by_depth(found, baseline), height)
+        found = scores_of(sweep)
+        validation = {it.config: [run.val_score for run in it.runs] for it in sweep.cells}
+        st.markdown(depth_sentence(sweep.scoring, found, validation))
+        chart(f"{key}-chart", depth_figure(found, sweep.scoring), height)
         sweep_status(key, sweep)
 
     live(draw, [sweep])
     why = mixing_speed_sentence(graph)
     st.caption(
-        "Lines are means over the seeds, and bands span them all. The grades in brackets are the "
-        f"verdict's, from the validation nodes. {why}"
+        f"Lines are means over the seeds, on {sweep.split_name}, and bands span them all. The "
+        f"grades in brackets are the verdict's, from the validation nodes. {why}"
     )
 
 
-def depth_sentence(graph: Graph, test: Accuracies, validation: Accuracies) -> str:
+def depth_sentence(scoring: Scoring, test: Scores, validation: Scores) -> str:
     """What each line does between 2 layers and the greatest depth that all of them have."""
     lines = [line for line in depth_lines(test) if line.points]
     shared = sorted(set.intersection(*(set(it.points) for it in lines)) - {1}) if lines else []
     if len(shared) < 2:
-        return "Watch the right end of each line as the runs come in: does depth cost accuracy?"
+        question = f"does depth cost {scoring.name}?"
+        return f"Watch the right end of each line as the runs come in: {question}"
     first, last = shared[0], shared[-1]
     changes, grades, control = [], [], None
     for name, kind, points in lines:
         fall = 100 * (np.mean(points[first]) - np.mean(points[last]))
         shallow, deep = (validation[kind.but(layers=depth)] for depth in (first, last))
-        grade = depth_cost(graph, kind.seed, shallow, deep).grade
+        grade = depth_cost(scoring.graph, kind, shallow, deep).grade
         changes.append(f"{name} **{'loses' if fall > 0 else 'gains'} {abs(fall):.1f}** ({grade})")
         grades.append(grade)
         if not MODELS[kind.model].passes_messages:
             control = grade
     listed = "; ".join(changes)
-    said = f"Follow each line from {first} layers to {last}, in points of accuracy: {listed}."
+    said = f"Follow each line from {first} layers to {last}, in points of {scoring.name}: {listed}."
     if control == "severe loss":
         return f"{said} The MLP has no edges and falls too, so a fall is no proof of smoothing."
     if control in ("healthy", "mild loss") and "severe loss" in grades:

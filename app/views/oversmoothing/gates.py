@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from drej_core.analysis.path_weights import gate_sum
+from drej_core.analysis.path_weights import gate_sum, mean_gate
 from drej_core.data.graph import Graph
 from drej_core.figures.depth import Gates, gates_by_depth, starting_gates
 from drej_core.figures.runs import gates_by_layer
@@ -59,7 +59,7 @@ def gate_panels(key: str, gates: Gates, height: int = 380) -> None:
     left, right = st.columns(2)
     with left:
         why = "Only the gap between the lines is learned."
-        panel("mean", "Mean gate", lambda table: float(table.mean()), why)
+        panel("mean", "Mean gate", mean_gate, why)
     with right:
         why = "The sum says how much the network mixes in all; with RM off it equals the depth."
         panel("sum", "Sum of the gates", gate_sum, why)
@@ -67,8 +67,8 @@ def gate_panels(key: str, gates: Gates, height: int = 380) -> None:
 
 def _one_network(key: str, run: RunSummary, height: int) -> None:
     chart(key, gates_by_layer(run), height)
-    several = ", with each layer's γ averaged" if len(run.config.dilations) > 1 else ""
+    several = ", with each layer's γ averaged" if max(map(len, run.config.cycle)) > 1 else ""
     st.markdown(
-        f"**At depth {run.config.layers}, the gates run from {run.gates.min():.2f} to "
-        f"{run.gates.max():.2f}** and sum to {gate_sum(run.gates):.2f}{several}."
+        f"**At depth {run.config.layers}, the gates run from {np.nanmin(run.gates):.2f} to "
+        f"{np.nanmax(run.gates):.2f}** and sum to {gate_sum(run.gates):.2f}{several}."
     )

@@ -12,7 +12,7 @@ from widgets.controls import MAIN_SETTINGS, scene_bar
 
 SECTIONS = {
     "mixing": "Colours mix",
-    "depth": "Accuracy by depth",
+    "depth": "Score by depth",
     "inside": "Inside a network",
     "verdict": "Smoothed, or never trained?",
     "gates": "Gates by depth",

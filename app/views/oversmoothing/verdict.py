@@ -7,11 +7,12 @@ from drej_core.analysis.diagnosis import (
     Evidence,
     controls_for,
     evidence_from,
+    fit_words,
 )
 from drej_core.data.graph import Graph
-from drej_core.data.splits import largest_class_share
 from drej_core.figures.layers import fit_beside_controls, measure_beside_controls
 from drej_core.training.config import Config
+from drej_core.training.scoring import Scoring
 from session.live import finished, live
 from session.visitor import current_visitor
 from views.oversmoothing.measured import profile_of
@@ -30,7 +31,7 @@ _HEIGHT = 330
 
 def verdict_section(graph: Graph, config: Config, key: str) -> None:
     if evidence := gathered_evidence(graph, config):
-        show_evidence(key, graph, evidence)
+        show_evidence(key, graph, config, evidence)
 
 
 def gathered_evidence(graph: Graph, config: Config) -> Evidence | None:
@@ -60,16 +61,20 @@ def verdict_banner(evidence: Evidence) -> None:
     _BANNERS[evidence.verdict](f"**{evidence.verdict.capitalize()}.** {evidence.reason}")
 
 
-def show_evidence(key: str, graph: Graph, evidence: Evidence) -> None:
+def show_evidence(key: str, graph: Graph, config: Config, evidence: Evidence) -> None:
     verdict_banner(evidence)
+    if config.entry.reads_labels:
+        st.caption(f"{config.entry.label} trains nothing, so there are no signs of it to show.")
+        return
+    scoring = Scoring.of(graph, config)
     _, _, fit, gradient, activation, dead = evidence
     first, second, third, fourth = st.columns([4, 3, 3, 3])
     with first:
-        chart(f"{key}-fit", fit_beside_controls(fit, largest_class_share(graph)), _HEIGHT)
+        chart(f"{key}-fit", fit_beside_controls(fit, scoring), _HEIGHT)
         st.caption(
-            f"On the first seed, this network fits up to {max(fit['own']):.0%} of its training "
-            f"nodes, and an MLP as deep {max(fit['mlp']):.0%}. The MLP has no edges, so smoothing "
-            "cannot hold it back."
+            f"On the first seed, at best this network {fit_words(scoring, max(fit['own']))}, and "
+            f"an MLP as deep {max(fit['mlp']):.0%}. The MLP has no edges, so smoothing cannot "
+            "hold it back."
         )
     with second:
         chart(f"{key}-gradient", measure_beside_controls(gradient, "gradient"), _HEIGHT)

@@ -25,7 +25,7 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
     from drej_core.export import tables  # pandas would slow the first screen
 
     with menu, st.container(width=520):
-        frame = paused_frame(view.clock) if len(view.frames) > 1 else 0
+        frame = paused_frame(view.clock) if view.clock and len(view.frames) > 1 else 0
         with st.container(horizontal=True, gap="xsmall"):
             predictions = partial(tables.predictions_table, graph, run)
             download("Predictions (.csv)", "predictions.csv", lambda: tables.as_csv(predictions()))
@@ -40,7 +40,7 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
             download("History", "history.csv", lambda: tables.as_csv(tables.history_table(run)))
             _graph_download(graph, run.config, view, frame)
             download("Saved run", "run.npz", lambda: encode_run(run))
-        st.caption("For a chart as PNG or SVG, point at it and use the buttons in its corner.")
+        st.caption("For a chart as PNG, SVG or CSV, point at it and use the buttons in its corner.")
         st.markdown("**Reproduce this**")
         st.code(command_line(visitor.source, run.config), "bash", wrap_lines=True)
         st.code(python_script(visitor.source, run.config), "python", wrap_lines=True)

@@ -14,6 +14,7 @@ from drej_core.figures.paint import Paint, Swatch, by_class, by_field, by_value,
 from drej_core.workers.job import Job
 from session.tasks import computed
 from session.visitor import Visitor
+from views.playground.classes import cell_paint, selection
 from views.playground.curves import CLOCK
 from widgets.controls import bound, node_box
 from widgets.graph_view import drawn_around, graph_view
@@ -25,13 +26,13 @@ _LAYER_CLOCK = "field-layer"
 class NodesView(NamedTuple):
     drawn: Drawing
     paint: Paint
-    clock: str
+    clock: str | None  # that of the player which the view follows
     frames: list[str]  # what each frame shows
 
 
 def colour_choice(visitor: Visitor) -> str:
     config = visitor.config
-    modes = ["Class", "Prediction", "Error", "Field"]
+    modes = ["Class", "Prediction", "Error", "Confusion", "Field"]
     if config.entry.has_node_gates(config):
         modes.append("Gate")
     if config.entry.has_layer_choice(config):
@@ -60,14 +61,19 @@ def nodes_panel(visitor: Visitor, job: Job, mode: str) -> NodesView:
     node = hub(graph) if visitor.node is None and mode == "Field" else visitor.node
     drawn = drawn_around(graph, node)
     view, below = st.container(), st.container(gap="xsmall")
+    clock: str | None
     with below:
         if mode == "Field":
             assert node is not None
             (paint, frames), clock = _field(job, drawn, node), _LAYER_CLOCK
+        elif mode == "Confusion" and job.run is not None:
+            paint, title = cell_paint(selection(graph, job.run), drawn)
+            frames, clock = [title], None
         elif mode in ("Gate", "Layer") and job.run is not None:
             (paint, frames), clock = _per_node(job, drawn), _LAYER_CLOCK
         else:
-            paint, clock = _classes(graph, job, drawn, mode), CLOCK
+            has_player = mode != "Confusion" and not job.config.entry.reads_labels
+            paint, clock = _classes(graph, job, drawn, mode), CLOCK if has_player else None
             frames = _epoch_frames(job, mode)
             st.caption(
                 "A saved run holds the predictions of its chosen epoch alone."
@@ -114,6 +120,8 @@ def _epoch_frames(job: Job, mode: str) -> list[str]:
     if mode == "Class":
         return ["The true classes"]
     shown = "Errors" if mode == "Error" else "Predictions"
+    if job.config.entry.reads_labels:
+        return [shown]
     frames = [f"{shown} at epoch {number}" for number in range(1, len(job.history) + 1)]
     if job.summary is None:
         return frames
@@ -150,9 +158,10 @@ def _per_node(job: Job, drawn: Drawing) -> tuple[Paint, list[str]]:
         return Paint(swatches, favourite), [about]
     assert run.node_gates is not None
     gated = range(config.layers - len(run.node_gates) + 1, config.layers + 1)
-    captions = [f"Layer {k}, γ = {rate}" for k in gated for rate in config.dilations]
+    captions = [f"Layer {k}, γ = {rate}" for k in gated for rate in config.schedule[k - 1]]
     player(
         _LAYER_CLOCK, captions, subject=hash(job.key), unit="layer", per_second=1, autoplay=False
     )
-    gates = run.node_gates[:, :, drawn.nodes].reshape(len(captions), -1)
+    gates = run.node_gates[:, :, drawn.nodes]
+    gates = gates[~np.isnan(gates[:, :, 0])]  # a schedule leaves some kernels out
     return by_value(gates, 0, 1, "gate"), [f"{it}: each node's gate" for it in captions]

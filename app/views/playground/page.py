@@ -5,7 +5,8 @@ import streamlit as st
 from drej_core.nn.formulas import with_switches
 from session.live import live
 from session.visitor import current_visitor
-from views.playground.curves import curves_panel, result_line, tuner_note
+from views.playground.classes import classes_panel
+from views.playground.curves import curves_panel, guessing_note, result_line, tuner_note
 from views.playground.export import export_menu
 from views.playground.nodes import colour_choice, nodes_panel
 from views.playground.pins import pin_buttons, pin_list, pinned_jobs
@@ -21,7 +22,8 @@ pins = pinned_jobs(visitor, graph)
 def run_panels() -> None:
     left, right = st.columns([11, 9], gap="medium")
     with right:
-        view = nodes_panel(visitor, job, colour_choice(visitor))
+        mode = colour_choice(visitor)
+        view = nodes_panel(visitor, job, mode)
     with left:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(width="stretch"):
@@ -29,7 +31,11 @@ def run_panels() -> None:
                 tuner_note(job, visitor.sweeps.get("tune"))
             pin_buttons(visitor)
             export_menu(visitor, job, view)
-        curves_panel(job, pins)
+        guessing_note(job)
+        if mode == "Confusion":
+            classes_panel(graph, job.run)
+        else:
+            curves_panel(job, pins)
 
 
 live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.history) > 10)

@@ -12,6 +12,7 @@ from drej_core.settings import as_text
 from drej_core.sweeps.cells import Verdict
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
+from drej_core.training.scoring import guessing_warning
 from session.live import live
 from session.tasks import computed
 from views.oversmoothing.parts import (
@@ -55,12 +56,15 @@ def equal_reach_section(graph: Graph, base: Config, node: int, key: str) -> None
 
 def _results(key: str, sweep: Sweep) -> None:
     for column, cell in zip(st.columns(3), sweep.cells, strict=True):
-        if cell.test_accuracy is not None:
+        if cell.test_score is not None:
             column.markdown(
-                f"Trained: validation {cell.val_accuracy:.1%}, **test {cell.test_accuracy:.1%}**"
+                f"Trained: validation {cell.val_score:.1%}, **test {cell.test_score:.1%}**"
             )
     if verdict := sweep.verdict():
         st.markdown(f"Over {_SEEDS} seeds, {_standing(verdict)}.")
+        if warning := guessing_warning(sweep.graph, verdict.winner.runs):
+            st.warning(warning)
+    st.caption(f"The scores are {sweep.scoring.name}, on {sweep.split_name}.")
     sweep_status(key, sweep)
 
 

@@ -37,7 +37,7 @@ def influence_section(
 ) -> None:
     sides = {"RM on": config.but(rejection=True), "RM off": config.but(rejection=False)}
     if not config.reads("rejection"):
-        sides = {"MLP": config}
+        sides = {config.entry.label: config}
     jobs = {name: current_visitor().watch(f"{key}-{name}", graph, it) for name, it in sides.items()}
     if not finished(*jobs.values()):
         return
@@ -45,7 +45,7 @@ def influence_section(
     hops, limit = computed(hops_from, graph, node), computed(stationary_distribution, graph, node)
     spread = {name: by_distance(hops, scores) for name, (scores, _) in found.items()}
     walk = by_distance(hops, limit)
-    st.markdown(_sentence(spread, walk))
+    st.markdown(_sentence(config, spread, walk))
 
     drawn = drawn_around(graph, node)
     *columns, last = st.columns(len(sides) + 1)
@@ -69,14 +69,15 @@ def influence_section(
         )
 
 
-def _sentence(spread: dict[str, np.ndarray], walk: np.ndarray) -> str:
+def _sentence(config: Config, spread: dict[str, np.ndarray], walk: np.ndarray) -> str:
     def describe(name: str, shares: np.ndarray) -> str:
         if not shares.any():
             return f"{name}, **nowhere** (no gradient gets through)"
         return f"{name}, **{mean_distance(shares):.1f} hops** away ({shares[0]:.0%} from the node)"
 
+    cause = "a label on a node" if config.entry.reads_labels else "a change in a node's features"
     return (
-        "Influence is how far a change in a node's features moves the marked node's final state. "
+        f"Influence is how far {cause} moves the marked node's final state. "
         f"See where it comes from on average: {'; '.join(describe(*it) for it in spread.items())}. "
         f"An endless random walk would end {mean_distance(walk):.1f} hops away."
     )

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from drej_core.analysis.circles import Circles, circles_around
-from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
+from drej_core.analysis.field import beyond_field, field_by_layer, heard_distances, hops_from
 from drej_core.analysis.picks import class_mix
 from drej_core.analysis.reach import holes, reached
 from drej_core.data.graph import Graph, counted
@@ -31,7 +31,8 @@ def rings_section(
     height: int = 390,
 ) -> None:
     hops, field = computed(hops_from, graph, node), computed(field_by_layer, graph, node, config)
-    layers = range(1, min(config.layers, field.max() + 1) + 1)  # past these, nothing changes
+    settled = field.max() + len(config.cycle)  # past this depth, nothing changes
+    layers = range(1, min(config.layers, settled) + 1)
     heard = np.array([reached(field, k) for k in layers])
     skipped = np.array([holes(field, hops, k) for k in layers])
     st.markdown(_sentence(graph, config, hops, heard, skipped))
@@ -39,7 +40,7 @@ def rings_section(
         f"Layer {k}: {counted(inside.sum(), 'node')}, {counted(gaps.sum(), 'hole')}"
         for k, inside, gaps in zip(layers, heard, skipped, strict=True)
     ]
-    subject = (graph.fingerprint, config.dilations, config.reads("rejection"))
+    subject = (graph.fingerprint, heard_distances(config))
     player(key, captions, subject=subject, unit="layer", per_second=1, autoplay=False)
 
     def painted(nodes: np.ndarray) -> Paint:
@@ -77,9 +78,9 @@ def rings_section(
 def _sentence(
     graph: Graph, config: Config, hops: np.ndarray, heard: np.ndarray, skipped: np.ndarray
 ) -> str:
-    if not config.reads("rejection"):
+    if not config.entry.passes_messages:
         return "An MLP passes no messages, so **its field is the node alone** at any depth."
-    rates = f"γ={{{as_text(config.dilations)}}}"
+    rates = f"γ={{{as_text(heard_distances(config))}}}"
     if heard[-1].sum() == 1:
         return f"This node has no ring for {rates}, so **it hears only itself** at any depth."
     said = (

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from drej_core.analysis.comparison import Outcome, wins_and_losses
-from drej_core.data.splits import largest_class_share
 from drej_core.figures import colours
 from drej_core.figures.paint import Paint, Swatch
-from drej_core.figures.runs import Shown, accuracy_curves, gates_by_layer
+from drej_core.figures.runs import Shown, gates_by_layer, score_curves
 from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.sweep import Sweep
+from drej_core.training.scoring import Scoring
 from session.visitor import Visitor
 from widgets.chart import chart
 from widgets.controls import bound
@@ -45,8 +45,8 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
         runs.append(Shown(other.config, other.history, other, colours.RED, "the other"))
     curves, gates, nodes = st.columns(3)
     with curves:
-        baseline = largest_class_share(graph)
-        chart("cell-accuracy", accuracy_curves(*runs, baseline=baseline, tell_test=False), 340)
+        scoring = Scoring.of_runs(graph, [run])
+        chart(f"cell-{run.metric}", score_curves(*runs, scoring=scoring, tell_test=False), 340)
         st.caption(f"The curves, gates and nodes are those of seed {run.config.seed}.")
     with gates:
         chart("cell-gates", gates_by_layer(run), 340)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from drej_core.analysis.distances import distance_profile
-from drej_core.figures.tuning import accuracy_for_cost, gamma_map
+from drej_core.figures.tuning import gamma_map, score_for_cost
 from drej_core.sweeps.cells import Cell, Verdict
 from session.live import live, stop_or_resume, sweep_progress
 from session.tasks import computed
@@ -20,7 +20,8 @@ visitor = current_visitor()
 data, cells = st.columns([1, 3.2], vertical_alignment="top")
 with data:
     graph = scene_bar(shown=(), hidden=("layers", "dilations", "rejection"))
-profile = computed(distance_profile, graph, visitor.config.seed, doing="Surveying the distances…")
+seed, split = visitor.config.seed, visitor.config.split
+profile = computed(distance_profile, graph, seed, split, doing="Surveying the distances…")
 with cells:
     plan = plan_controls(visitor, graph, profile)
 configs = plan.configs(visitor.config)
@@ -34,10 +35,10 @@ def choose(number: int) -> None:
     st.session_state[chosen_slot] = sweep.cells[number].config
 
 
-def table() -> bytes:
-    from drej_core.export.tables import as_csv, sweep_table  # loads pandas
+def table(by: str) -> bytes:
+    from drej_core.export.tables import as_csv  # loads pandas
 
-    return as_csv(sweep_table(sweep, every_test_score=False))
+    return as_csv(sweep.to_frame(by, every_test_score=False))
 
 
 def cell_in_view(verdict: Verdict | None) -> Cell | None:
@@ -60,18 +61,20 @@ def results() -> None:
                 sweep_progress(sweep)
             stop_or_resume("tune", sweep)
             if sweep.complete:
-                download("Table", "sweep.csv", table)
+                download("Table", "sweep.csv", lambda: table("cell"))
+                download("By seed", "sweep-seeds.csv", lambda: table("seed"))
+                download("LaTeX", "sweep.tex", lambda: sweep.to_latex(every_test_score=False))
         chart("map", gamma_map(sweep, verdict, cell), on_click=choose)
         verdict_text(sweep, verdict)
         st.caption(
-            "Mean validation accuracy in %, on shared splits and seeds; in brackets, on fewer "
-            "seeds than ★. Click a cell to look inside."
+            f"Mean validation {sweep.scoring.name} in %, on {sweep.split_name}. All cells share "
+            "their seeds; one in brackets has had fewer than ★. Click a cell to look inside."
         )
 
     if verdict is not None and cell is not None:
         detail_panel(visitor, sweep, cell, verdict.winner)
         st.markdown("**What a rate costs:** the best buys are at the top left.")
-        chart("cost", accuracy_for_cost(sweep), 260, on_click=choose)
+        chart("cost", score_for_cost(sweep), 260, on_click=choose)
 
 
 live(results, [sweep], every=0.7)

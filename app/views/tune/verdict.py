@@ -6,6 +6,7 @@ from drej_core.data.graph import counted
 from drej_core.figures.tuning import cell_name
 from drej_core.sweeps.cells import Verdict
 from drej_core.sweeps.sweep import Sweep
+from drej_core.training.scoring import Scoring, guessing_warning
 from widgets.messages import plain
 
 
@@ -34,8 +35,18 @@ def verdict_text(sweep: Sweep, verdict: Verdict | None) -> None:
         standing = "is clearly the best on validation" if verdict.clear else "is the only cell"
         advice = "**✓** Take it"
     lead = f"**★ {cell_name(winner)}** {standing}."
-    if not sweep.complete:  # test accuracy waits too, so that it cannot steer when the user stops
+    if not sweep.complete:  # the test score waits too, so that it cannot steer when the user stops
         st.info(f"So far: {lead}")
         return
-    test = f"its test accuracy is {choice.test_accuracy:.1%}, as a mean of {verdict.seeds} seeds"
-    st.success(f"{lead} {advice}: {test}.")
+    scoring = Scoring.of_runs(sweep.graph, choice.runs)
+    test = (
+        f"test {scoring.name} is {choice.test_score:.1%}, as a mean of {verdict.seeds} seeds on "
+        f"{scoring.split_name}"
+    )
+    if warning := guessing_warning(sweep.graph, choice.runs):
+        st.warning(
+            f"{lead} But do not rely on **✓ {cell_name(choice)}**, whose {test}. {warning} "
+            "Try other settings under “More”."
+        )
+    else:
+        st.success(f"{lead} {advice}: its {test}.")

@@ -1,10 +1,11 @@
 // A Plotly chart that is redrawn in place, and can follow a clock.
 
 import { element, library, lifecycle, theme } from "./shared.js";
+import { asCsv } from "./table.js";
 
 function atFrame(trace, { frame, ended }) {
   const { reveal, frames, at_end: atEnd } = trace.meta ?? {};
-  const shown = { ...trace, meta: undefined };
+  const shown = { ...trace };
   if (atEnd && !ended) shown.visible = false;
   if (reveal && !ended) {
     for (const axis of ["x", "y"]) shown[axis] = trace[axis].slice(0, frame + 1);
@@ -32,13 +33,23 @@ function themedLayout({ layout, height }, { ink, paper, font, scale }) {
 function createChart(parent, click) {
   const root = element("div", { className: "drej-chart" });
   parent.append(root);
-  let data, layout, config, listening, width;
+  let data, onScreen, layout, config, listening, width;
 
   const download = (format, icon) => ({
     name: `Download as ${format.toUpperCase()}`,
     icon,
     click: () => Plotly.downloadImage(root, { format, filename: data.name, scale: 2 }),
   });
+
+  const downloadData = {
+    name: "Download as CSV",
+    icon: { width: 10, height: 10, path: "M0 1H10V9H0ZM1 3V5H4V3ZM5 3V5H9V3ZM1 6V8H4V6ZM5 6V8H9V6Z" },
+    click() {
+      const href = URL.createObjectURL(new Blob([asCsv(onScreen, layout)], { type: "text/csv" }));
+      element("a", { href, download: `${data.name}.csv` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
+  };
 
   function update(fresh) {
     const look = theme(root);
@@ -53,7 +64,8 @@ function createChart(parent, click) {
       displaylogo: false,
       showTips: false,
       modeBarButtons: [
-        [download("png", Plotly.Icons.camera), download("svg", Plotly.Icons.disk), "resetScale2d"],
+        [download("png", Plotly.Icons.camera), download("svg", Plotly.Icons.disk), downloadData],
+        ["resetScale2d"],
       ],
     };
     root.classList.toggle("clickable", data.clickable);
@@ -64,7 +76,8 @@ function createChart(parent, click) {
     width = root.clientWidth;
     // Plotly writes the visitor's zoom into the layout that it is given, so it gets a copy.
     const sized = structuredClone({ ...layout, width: width || undefined });
-    Plotly.react(root, data.traces.map((trace) => atFrame(trace, clock)), sized, config);
+    onScreen = data.traces.map((trace) => atFrame(trace, clock));
+    Plotly.react(root, onScreen.map((trace) => ({ ...trace, meta: undefined })), sized, config);
     if (listening) return;
     listening = true;
     root.on("plotly_click", ({ points }) => data.clickable && click(points[0].customdata));

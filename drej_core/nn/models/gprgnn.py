@@ -1,9 +1,9 @@
 """GPR-GNN: predictions after 0 to K averagings, summed with learned weights."""
 
-import numpy as np
 from torch import Tensor, nn
 
 from drej_core.nn.factory import Factory
+from drej_core.nn.hop_weights import page_rank_weights
 from drej_core.nn.models.mlp import predictor
 from drej_core.nn.models.sgc import AveragingStep
 from drej_core.nn.stack import Stack
@@ -26,13 +26,6 @@ class GprGnn(Stack):
             h = layer(h, graph)  # Âh; with RM, h + gate · Âh
             output = output + weight * h
         return output
-
-
-def page_rank_weights(teleport: float, hops: int) -> np.ndarray:
-    """The weights that make it APPNP, at which it starts."""
-    weights = (1 - teleport) ** np.arange(hops + 1)
-    weights[:-1] *= teleport
-    return weights
 
 
 build = GprGnn

@@ -1,0 +1,47 @@
+"""Metrics, the confusion matrix, schedules and the rival models, on every page that shows them."""
+
+import csv
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from drej_core import Config, load_graph, train
+from drej_core.figures import colours
+
+
+def test_a_click_on_a_cell_of_the_confusion_matrix_lights_up_its_nodes(tab):
+    graph = load_graph("communities")
+    run = train(graph, Config(max_epochs=4, metric="macro_f1"))
+    tab.open("?dataset=communities&max_epochs=4&metric=macro_f1")
+    tab.text(f"Test macro-F1 {run.test_score:.1%}")
+    tab.text("on a random 20/40/40 split")
+    tab.chart("macro_f1").hover()
+    with tab.page.expect_download() as started:
+        tab.chart("macro_f1").get_by_label("Download as CSV").click()
+    with started.value.path().open(encoding="utf-8-sig") as file:
+        rows = [it for it in csv.DictReader(file) if it["series"] == "validation"]
+    assert float(rows[0]["Macro-F1 (random split)"]) == round(run.history[0].val_score, 4)
+
+    tab.pick("Confusion")
+    tiles = tab.chart("confusion").locator(".nsewdrag")
+    box = tiles.bounding_box()
+    tab.at_rest()
+    tiles.click(position={"x": box["width"] * 3 / 8, "y": box["height"] / 8}, force=True)
+    val = run.split.val
+    cell = val[(graph.labels[val] == 0) & (run.predictions[val] == 1)]
+    tab.text("of class A, predicted as B")
+    lit = np.flatnonzero(np.array(tab.node_colours("nodes")) == colours.RED)
+    assert len(cell) and list(lit) == list(cell)
+
+
+def test_a_run_that_only_guesses_says_so(tab):
+    tab.open("?dataset=karate&model=mlp&max_epochs=1").text("No better than guessing")
+
+
+def test_gpr_gnn_draws_its_hop_weights(tab):
+    run = train(load_graph("karate"), Config(model="gprgnn", max_epochs=3))
+    tab.open("?dataset=karate&model=gprgnn&max_epochs=3").text("Test accuracy")
+    expect(tab.player("epoch")).to_contain_text("chosen")
+    assert tab.traces("hop-weights")[0]["y"] == pytest.approx(run.hop_weights, abs=0.03)
+    expect(tab.chart("gates")).to_have_count(0)
