@@ -55,6 +55,7 @@ def test_text_stays_text_from_upload_to_every_export(new_tab, tmp_path):
         cells = list(csv.DictReader(file))
     assert {it["True class"] for it in cells} == {LABELS[0], f"'{LABELS[1]}", LABELS[2]}
     assert sum(int(it["value"]) for it in cells) == len(run.split.val)
+    tab.pick("Class")
     tab.button("Export").click()
     tab.text("drej train --edges edges.csv --nodes nodes.csv")
     with fetch(tab, tab.button("Predictions (.csv)"), tmp_path).open(encoding="utf-8-sig") as file:
