@@ -52,4 +52,4 @@ def test_without_features_only_the_edges_tell_the_classes(public_data):
     folder = public_data / "user_files" / "lastfm"
     graph = load_graph(edges=folder / "edges.csv", nodes=folder / "target.csv")
     assert train(graph, Config(model="mlp", layers=2)).test_accuracy <= 0.25
-    assert train(graph, Config(dilations=[1])).test_accuracy >= 0.78
+    assert train(graph, Config(dilations=[1])).test_accuracy >= 0.795

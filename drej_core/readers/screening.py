@@ -123,7 +123,7 @@ def clip_wild_cells(x: Any, place: Callable[[int, int], str]) -> tuple[Any, list
 
 
 def _tame_range(values: np.ndarray, zeros: int) -> tuple[float, float] | None:
-    """The range of the other values, if up to three lie beyond a gap that no tail explains."""
+    """The range of the other values, if a few lie beyond a gap that no tail explains."""
     if len(values) <= _FEWEST_VALUES:
         return None
     count = len(values) + zeros
@@ -137,7 +137,9 @@ def _tame_range(values: np.ndarray, zeros: int) -> tuple[float, float] | None:
     for last in np.flatnonzero(distances[1:] / least_gap > distances[:-1]):
         reach, wild = distances[last], distances[last + 1 :]
         tail = reach / distances[last // 2]  # about 5 for a bell curve, and 200 for a power law
-        few = 4 * len(wild) <= len(distances) and len(np.unique(wild)) <= 3
+        few = 4 * len(wild) <= len(distances) and len(np.unique(wild)) <= max(
+            3, len(distances) / 50
+        )
         if few and last + 1 >= _FEWEST_VALUES and wild[0] / reach > 10 * tail:
             rest = np.append(values[np.abs(values - centre) <= reach], centre)
             return rest.min(), rest.max()

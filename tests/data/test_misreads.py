@@ -207,6 +207,13 @@ def test_wild_cells_are_clipped_to_the_rest(form, rows, value):
     assert np.array_equal(dense(graph), x)
 
 
+def test_a_long_column_may_have_more_wild_values():
+    x = np.random.default_rng(2).normal(size=600).round(2)
+    x[:5] = 1e4, 2e4, 3e4, 4e4, 5e4
+    graph = load_graph(edges=PAIRS, labels=np.arange(600) % 3, features=x)
+    assert np.allclose(dense(graph)[:, 0], x.clip(max=x[5:].max())) and noted(graph, "4 more cells")
+
+
 def test_the_sample_with_a_wild_cell_trains():
     graph = load_graph(**files("one_wild_cell"))
     assert noted(graph, "row 13, column “reading”: 9999")
