@@ -6,6 +6,7 @@ from drej_core.nn.plugins import refresh_plugins
 from drej_core.paths import assets_folder
 from drej_core.workers.pool import shared_pool
 from session import link
+from session.visitor import current_visitor
 from widgets import browser
 from widgets.messages import reporting_errors
 
@@ -30,5 +31,6 @@ page = st.navigation(
 browser.style("style.css")
 with reporting_errors():
     refresh_plugins()
+    current_visitor().forget_removed_models()
     link.follow()
     page.run()

@@ -10,6 +10,7 @@ from drej_core.data.graph import Graph
 from drej_core.data.named import load_named
 from drej_core.errors import InputError
 from drej_core.export.snippets import Source
+from drej_core.nn.catalogue import MODELS
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.budget import check_size
 from drej_core.training.config import Config
@@ -75,6 +76,16 @@ class Visitor:
             self.notices.append(str(error))
         else:
             self.settings = settings
+
+    def forget_removed_models(self) -> None:
+        """An edit of a plug-in's file may have renamed a model, or taken it out."""
+        if "model" in self.settings and self.settings["model"] not in MODELS:
+            self.notices.append(f"No plug-in registers “{self.settings['model']}” any more.")
+            self.change(model=Config().model)
+        self.pins = [config for config in self.pins if config.model in MODELS]
+        for slot, sweep in list(self.sweeps.items()):
+            if any(cell.config.model not in MODELS for cell in sweep.cells):
+                self.sweeps.pop(slot).cancel()
 
     def use_config(self, config: Config) -> None:
         self.settings = config.changes()

@@ -41,10 +41,12 @@ def ring_colour(distance: int) -> str:
 
 
 def model_colour(model: str) -> str:
-    """Grey for a control. A model that is added to the catalogue takes the next colour."""
+    """Grey for a control. The plug-ins count apart, as the last colours are too pale for lines."""
     if not MODELS[model].passes_messages:
         return GREY
-    later = [name for name in MODELS if name not in _FIRST_MODELS and MODELS[name].passes_messages]
+    plugins = [name for name, entry in MODELS.items() if entry.plugin]
+    rest = [name for name in MODELS if name not in _FIRST_MODELS and MODELS[name].passes_messages]
+    later = plugins if model in plugins else rest
     return class_colour([*_FIRST_MODELS, *later].index(model))
 
 

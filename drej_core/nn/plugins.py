@@ -67,6 +67,10 @@ def register_layer(
         )
     if key in MODELS and MODELS[key].plugin is None:
         raise InputError(f"“{key}” is a built-in model. Give the layer another name.")
+    if any(it.label == (label or name) for it in MODELS.values() if it.plugin is None):
+        raise InputError(
+            f"“{label or name}” labels a built-in model. Give the layer another label."
+        )
     if not callable(make_layer) or hasattr(make_layer, "training"):
         raise InputError(
             "register_layer takes a function that makes a layer, such as "

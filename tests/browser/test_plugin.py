@@ -1,5 +1,6 @@
 """A user's layer in the app, from `--plugin` to an edit of its file."""
 
+import re
 import sys
 
 import driving
@@ -30,6 +31,9 @@ def test_a_plugin_stands_beside_gcn_and_follows_its_file(browser, private_folder
 
         tab.open("over-smoothing?section=depth&dataset=karate&max_epochs=3")
         tab.select("Deepest", "4")
+        seeds = tab.page.get_by_role("spinbutton", name="Seeds")
+        tab.type(seeds, "1")
+        seeds.press("Enter")
         for model in ("GCN", "GATv2"):
             tab.select("Models", model)
             tab.page.keyboard.press("Escape")
@@ -39,12 +43,17 @@ def test_a_plugin_stands_beside_gcn_and_follows_its_file(browser, private_folder
         for name in ("GCN, RM off", "GATv2, RM off", "GATv2, RM on"):
             assert len(lines[name]["y"]) == 3
 
-        plugin.write_text(LAYERS.replace("outputs)", "outputs"))
+        plugin.write_text(LAYERS.replace("outputs)", "outputs", 1))
         tab.go_to("Playground")
         tab.text("my_layers.py, line 5: SyntaxError")
 
         plugin.write_text(LAYERS.replace("outputs)", "outputs // 2, heads=2)"))
         assert gatv2_losses() != before
+
+        plugin.write_text(LAYERS.replace('"gatv2"', '"renamed"'))
+        tab.button("Flip RM").click()
+        tab.text("No plug-in registers “gatv2” any more.")
+        expect(tab.page).to_have_url(re.compile("model=graphdrej"))
         tab.assert_healthy()
         tab.context.close()
     assert driving.tracebacks((tmp_path / "log").read_text()) == 0

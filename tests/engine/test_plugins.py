@@ -27,6 +27,7 @@ from drej_core.cli import main
 from drej_core.nn import GraphDRejConv
 from drej_core.nn.catalogue import MODELS
 from drej_core.sweeps.sweep import Sweep
+from drej_core.training.scoring import Scoring
 from drej_core.training.storage import encode_run
 from drej_core.workers.pool import Pool
 
@@ -242,6 +243,7 @@ def test_a_saved_run_loads_no_code_and_notices_another_layer(plugin):
         ("x=x)))", "x=x.T)))", "mine.py, line 12: "),
         ("(inputs, outputs), torch", "(inputs, 3), torch", "returns shape (34, 3)"),
         ('"mine", Mine', '"gcn", Mine', "line 14: “gcn” is a built-in model"),
+        ("Mine)", 'Mine, label="GCN")', "line 14: “GCN” labels a built-in model"),
         ('"mine", Mine', '"mine", Mine(4, 4)', "line 14: register_layer takes a function"),
         ("x=x)))", "x=x))).exp().add_(1)", "The gradient of the layer mine failed: RuntimeError"),
         ("Mine)", 'Mine); register_layer("Mine", Mine)', "line 14: “mine” is registered twice"),
@@ -259,3 +261,18 @@ def test_the_environment_names_plugins_too(plugin, monkeypatch, capsys):
     monkeypatch.setenv("DREJ_PLUGINS", str(plugin))
     assert main(["train", "--model", "mine", "--rejection", "--max-epochs", "2", "--json"]) == 0
     assert np.shape(json.loads(capsys.readouterr().out)["runs"][0]["gates"]) == (3, 1)
+
+
+@pytest.mark.parametrize("identity_start", [False, True])
+def test_a_fall_is_blamed_on_the_edges_only_beside_a_fair_control(identity_start):
+    from views.oversmoothing.depth import depth_sentence
+
+    register_layer("conv", GCNConv, label="*mine*", identity_start=identity_start)
+    scores = {
+        Config(model=model, layers=layers): [0.3 if (model, layers) == ("conv", 32) else 0.9] * 3
+        for model in ("conv", "mlp")
+        for layers in (2, 32)
+    }
+    said = depth_sentence(Scoring.of(load_graph("communities"), Config()), scores, scores)
+    assert r"\*mine\*" in said
+    assert ("the edges cause" in said) == identity_start != ("never have trained" in said)

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from drej_core.analysis.depth_cost import depth_cost
+from drej_core.analysis.diagnosis import controls_for
 from drej_core.analysis.mixing import class_contrast_left
 from drej_core.data.graph import Graph
 from drej_core.figures.depth import Scores, depth_figure, depth_lines, scores_of
@@ -16,6 +17,7 @@ from session.live import live
 from session.tasks import computed
 from views.oversmoothing.parts import started_sweep, sweep_status
 from widgets.chart import chart
+from widgets.messages import plain
 
 DEPTHS = (1, 2, 4, 8, 16, 32, 64)
 
@@ -60,20 +62,28 @@ def depth_sentence(scoring: Scoring, test: Scores, validation: Scores) -> str:
         question = f"does depth cost {scoring.name}?"
         return f"Watch the right end of each line as the runs come in: {question}"
     first, last = shared[0], shared[-1]
-    changes, grades, control = [], [], None
+    changes, fallen, control = [], [], None
     for name, kind, points in lines:
         fall = 100 * (np.mean(points[first]) - np.mean(points[last]))
         shallow, deep = (validation[kind.but(layers=depth)] for depth in (first, last))
         grade = depth_cost(scoring.graph, kind, shallow, deep).grade
-        changes.append(f"{name} **{'loses' if fall > 0 else 'gains'} {abs(fall):.1f}** ({grade})")
-        grades.append(grade)
+        changes.append(
+            f"{plain(name)} **{'loses' if fall > 0 else 'gains'} {abs(fall):.1f}** ({grade})"
+        )
+        if grade == "severe loss":
+            fallen.append(kind)
         if not MODELS[kind.model].passes_messages:
             control = grade
     listed = "; ".join(changes)
     said = f"Follow each line from {first} layers to {last}, in points of {scoring.name}: {listed}."
     if control == "severe loss":
         return f"{said} The MLP has no edges and falls too, so a fall is no proof of smoothing."
-    if control in ("healthy", "mild loss") and "severe loss" in grades:
+    if control in ("healthy", "mild loss") and fallen:
+        if any(controls_for(kind).mlp.recipe != kind.recipe for kind in fallen):
+            return (
+                f"{said} The MLP holds up, but a plug-in starts from its own random weights and "
+                "may never have trained. “Smoothed, or never trained?” tells which."
+            )
         return f"{said} The MLP has no edges and holds up, so the edges cause the severe loss."
     return said
 

@@ -23,7 +23,7 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
     name = name if name in rivals else usual_rival.config.describe()
     name = name if name in rivals else next(iter(rivals), None)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{cell.config.describe()}** against", width="content")
+        st.markdown(f"**{plain(cell.config.describe())}** against", width="content")
         keywords = bound("rival-box", name, lambda new: st.session_state.update({slot: new}))
         st.selectbox("Compare with", rivals, label_visibility="collapsed", width=340, **keywords)
         if st.button("Open in the Playground", type="primary"):

@@ -8,6 +8,7 @@ from drej_core.errors import InputError
 from drej_core.training.storage import load_run
 from drej_core.workers.job import Job
 from session.visitor import OWN_GRAPH, Visitor
+from widgets.messages import plain
 
 
 def saved_run_panel(visitor: Visitor) -> None:
@@ -24,7 +25,7 @@ def saved_run_panel(visitor: Visitor) -> None:
     ]
     if not matching:
         raise InputError("This run was trained on another graph. Load or choose that graph first.")
-    st.success(f"{run.config.describe()}: test accuracy {run.test_accuracy:.1%}")
+    st.success(f"{plain(run.config.describe())}: test accuracy {run.test_accuracy:.1%}")
     if st.button("Open in the Playground", type="primary"):
         visitor.choose_dataset(matching[0])
         visitor.use_config(run.config)
