@@ -140,8 +140,8 @@ def fit_words(scoring: Scoring, score: float) -> str:
 def _cause(scoring: Scoring, runs: Sequence[Seeds], collapse: str | None) -> Diagnosis:
     """Of a severe loss."""
     entry = runs[0][0].config.entry
-    if entry.reads_labels:
-        untrained = f"{entry.label} has nothing to train"
+    if entry.weightless_layers:  # a deep MLP is no control for these
+        untrained = f"The layers of {entry.label} have no weights to train"
         if collapse:
             return Diagnosis(
                 "smoothed", f"{untrained}, and the nodes have grown alike: {collapse}."

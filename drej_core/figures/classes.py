@@ -11,7 +11,7 @@ from drej_core.figures.parts import Axis, as_typed, axis, bars, figure, outline,
 
 MOST_CLASSES = 40
 _MOST_WITH_NUMBERS = 15
-_WRAPPER = textwrap.TextWrapper(14, break_long_words=False, break_on_hyphens=False)
+_WRAPPER = textwrap.TextWrapper(12, break_long_words=False, break_on_hyphens=False)
 
 
 def confusion_matrix(confusion: Confusion, marked: tuple[int, int] | None = None) -> Figure:
@@ -41,8 +41,9 @@ def confusion_matrix(confusion: Confusion, marked: tuple[int, int] | None = None
     shapes = []
     if marked is not None and set(marked) <= set(classes):
         shapes.append(outline(classes.index(marked[1]), classes.index(marked[0])))
-    y = _class_axis("True class", confusion, classes) | {"autorange": "reversed"}
-    return figure([tiles], _class_axis("Predicted class", confusion, classes), y, shapes=shapes)
+    y = _class_axis("True class", confusion, classes, wrap=False) | {"autorange": "reversed"}
+    x = _class_axis("Predicted class", confusion, classes)
+    return figure([tiles], x, y, shapes=shapes, height=max(290, 90 + 14 * len(classes)))
 
 
 def scores_by_class(confusion: Confusion) -> Figure:
@@ -62,8 +63,8 @@ def _drawn_classes(confusion: Confusion) -> list[int]:
     return sorted(np.argsort(-confusion.sizes, kind="stable")[:MOST_CLASSES].tolist())
 
 
-def _class_axis(title: str, confusion: Confusion, classes: list[int]) -> Axis:
+def _class_axis(title: str, confusion: Confusion, classes: list[int], wrap: bool = True) -> Axis:
     names = [confusion.class_names[it] for it in classes]
-    ticks = ["<br>".join(map(as_typed, _WRAPPER.wrap(name))) for name in names]
-    plain = {"showgrid": False, "zeroline": False, "fixedrange": True}
+    ticks = ["<br>".join(map(as_typed, _WRAPPER.wrap(it) if wrap else [it])) for it in names]
+    plain = {"showgrid": False, "zeroline": False, "fixedrange": True, "tickfont": {"size": 10}}
     return axis(title, tickvals=list(range(len(classes))), ticktext=ticks, **plain)

@@ -199,6 +199,7 @@ MODELS: dict[str, Entry] = {
         "Gasteiger, Bojchevski and Günnemann 2019",
         ("teleport",),
         ignores=_HIDDEN_STATES,
+        weightless_layers=True,
         uses_normalised_adjacency=True,
     ),
     "gcnii": Entry(
@@ -220,6 +221,7 @@ MODELS: dict[str, Entry] = {
         "Zhou, Bousquet, Lal, Weston and Schölkopf 2004",
         ("teleport",),
         ignores=(*_HIDDEN_STATES, *_LEARNING, "rejection", "hidden"),
+        weightless_layers=True,
         reads_labels=True,
         uses_normalised_adjacency=True,
     ),
@@ -231,6 +233,7 @@ MODELS: dict[str, Entry] = {
         "GCN without its ReLUs: one linear map, and then K averagings.",
         "Wu et al. 2019",
         ignores=(*_HIDDEN_STATES, "hidden"),
+        weightless_layers=True,
         uses_normalised_adjacency=True,
     ),
     "mixhop": Entry(
@@ -251,6 +254,7 @@ MODELS: dict[str, Entry] = {
         "Chien, Peng, Li and Milenkovic 2021",
         ("teleport",),
         ignores=_HIDDEN_STATES,
+        weightless_layers=True,
         uses_normalised_adjacency=True,
     ),
 }

@@ -37,6 +37,7 @@ class Entry:
     options: tuple[str, ...] = ()  # the settings that only some models read
     ignores: tuple[str, ...] = ()  # those that most models read, but that do not fit this one
     reads_labels: bool = False  # its input is the training labels, and it learns nothing
+    weightless_layers: bool = False  # they only spread logits, so depth adds nothing to train
     hops: tuple[int, ...] = (1,)  # the distances that a layer hears, if it has no γ set
     passes_messages: bool = True
     rejection_by_default: bool = False

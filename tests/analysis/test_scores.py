@@ -102,6 +102,12 @@ def test_figures_and_the_verdict_speak_in_the_runs_metric(rare):
     assert "on a random 20/40/40 split, validation ROC AUC is" in reason
 
 
+def test_layers_without_weights_are_never_blamed_for_failing_to_train():
+    deep = Config(model="sgc", recipe="paper", layers=48, max_epochs=60, learning_rate=0.05)
+    verdict, reason = diagnose(load_graph("communities"), deep, seeds=1)
+    assert verdict == "smoothed" and "no weights to train" in reason
+
+
 def test_a_schedule_exports_only_the_gates_that_it_has(capsys):
     options = ["--dataset", "karate", "--dilations", "1/2,4", "--max-epochs", "2"]
     assert main(["train", *options, "--json"]) == 0

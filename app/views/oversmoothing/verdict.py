@@ -63,8 +63,11 @@ def verdict_banner(evidence: Evidence) -> None:
 
 def show_evidence(key: str, graph: Graph, config: Config, evidence: Evidence) -> None:
     verdict_banner(evidence)
-    if config.entry.reads_labels:
-        st.caption(f"{config.entry.label} trains nothing, so there are no signs of it to show.")
+    if config.entry.weightless_layers:
+        st.caption(
+            f"The layers of {config.entry.label} have no weights, so depth cannot stop its "
+            "training, and there are no signs of that to look for."
+        )
         return
     scoring = Scoring.of(graph, config)
     _, _, fit, gradient, activation, dead = evidence

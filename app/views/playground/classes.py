@@ -52,7 +52,7 @@ def classes_panel(graph: Graph, run: Run | None) -> None:
             persist_state="session",
         )
         st.caption("Click a cell to light up its nodes.", width="content")
-    chart("confusion", confusion_matrix(confusion, cell), 300, on_click=choose)
+    chart("confusion", confusion_matrix(confusion, cell), on_click=choose)
     chart("class-scores", scores_by_class(confusion), 200)
     some = (
         f" These are the {MOST_CLASSES} largest classes."
