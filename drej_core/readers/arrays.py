@@ -183,7 +183,9 @@ def _screened(x: Any, labels: np.ndarray, options: Options) -> tuple[Any, list[s
     if not options.keeps("all-features"):
         x, columns, notes = without_unfit(x, labels)
     if not options.keeps("wild-cells"):
-        x, wild = clip_wild_cells(x, lambda row, at: f"Features, row {row}, column {columns[at]}")
+        x, wild = clip_wild_cells(
+            x, lambda row, at: f"Features, row {row}, column {columns[at]}", options.missing is None
+        )
         notes += wild
     if not sparse.issparse(x) and np.isnan(x).any():
         x = x.astype(float)

@@ -86,7 +86,9 @@ def read_features(
     if options.keeps("wild-cells"):
         return x, notes
     names = [column for column in columns for _ in range(blocks[column].shape[1])]
-    x, wild = clip_wild_cells(x, lambda row, index: table.place(row, names[index]))
+    x, wild = clip_wild_cells(
+        x, lambda row, index: table.place(row, names[index]), options.missing is None
+    )
     return x, notes + wild
 
 

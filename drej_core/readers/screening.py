@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from drej_core.data.graph import UNLABELLED, counted
+from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.table import listed
 
 AN_ID, A_COPY = "is an id, not a measurement", "gives the label away"
@@ -20,6 +21,7 @@ _ID_NAME = re.compile(
 _NUMBER_NAME = re.compile(r"\b(number|no|nr|code|key|account|serial|phone|isbn)$")
 _TIME_NAME = re.compile(r"time|date|\b(at|ts|created|updated)\b")
 _FEWEST_VALUES = 10
+_NINES = frozenset(sign * (10.0**digits - 1) for digits in range(2, 10) for sign in (1, -1))
 
 
 def is_id(values: np.ndarray, name: str = "") -> bool:
@@ -87,7 +89,9 @@ def without_unfit(x: Any, labels: np.ndarray) -> tuple[Any, np.ndarray, list[str
     return x[:, kept] if reasons else x, kept, notes
 
 
-def clip_wild_cells(x: Any, place: Callable[[int, int], str]) -> tuple[Any, list[str]]:
+def clip_wild_cells(
+    x: Any, place: Callable[[int, int], str], may_ask: bool
+) -> tuple[Any, list[str]]:
     """Features are standardised, so one 9999 would squash the rest of its column to a point.
 
     Clipping keeps the order of the values, should the cell be a true extreme. `x` is not changed.
@@ -102,6 +106,15 @@ def clip_wild_cells(x: Any, place: Callable[[int, int], str]) -> tuple[Any, list
             part, values = np.s_[:, column], x[:, column].astype(float)
         bounds = _tame_range(values[np.isfinite(values)], zeros=x.shape[0] - len(values))
         if bounds is None:
+            if may_ask and (code := _code_for_missing(values)) is not None:
+                first = np.argmax(values == code)
+                row = columns.indices[part][first] if sparse.issparse(x) else first
+                raise AmbiguousInputError(
+                    f"{place(row, column)}: {code:.0f} fills much of this column, far outside its "
+                    "other values. Does it stand for a missing value?",
+                    "missing",
+                    {"It means missing": [f"{code:.0f}"], "It is a measurement": []},
+                )
             continue
         if clipped is None:
             clipped = columns.astype(float)
@@ -122,6 +135,17 @@ def clip_wild_cells(x: Any, place: Callable[[int, int], str]) -> tuple[Any, list
     return clipped, found
 
 
+def _code_for_missing(values: np.ndarray) -> float | None:
+    """A row of nines that would flatten the column, but is too common to be clipped as a slip."""
+    values = values[np.isfinite(values)]
+    for code in _NINES.intersection((values.min(initial=0), values.max(initial=0))):
+        rest = values[values != code]
+        common = 4 * len(rest) < 3 * len(values) and len(rest) >= _FEWEST_VALUES
+        if common and 0 < 20 * np.ptp(rest) < np.abs(rest - code).min():
+            return code
+    return None
+
+
 def _tame_range(values: np.ndarray, zeros: int) -> tuple[float, float] | None:
     """The range of the other values, if a few lie beyond a gap that no tail explains."""
     if len(values) <= _FEWEST_VALUES:
@@ -137,9 +161,8 @@ def _tame_range(values: np.ndarray, zeros: int) -> tuple[float, float] | None:
     for last in np.flatnonzero(distances[1:] / least_gap > distances[:-1]):
         reach, wild = distances[last], distances[last + 1 :]
         tail = reach / distances[last // 2]  # about 5 for a bell curve, and 200 for a power law
-        few = 4 * len(wild) <= len(distances) and len(np.unique(wild)) <= max(
-            3, len(distances) / 50
-        )
+        most_kinds = max(3, len(distances) / 50)
+        few = 4 * len(wild) <= len(distances) and len(np.unique(wild)) <= most_kinds
         if few and last + 1 >= _FEWEST_VALUES and wild[0] / reach > 10 * tail:
             rest = np.append(values[np.abs(values - centre) <= reach], centre)
             return rest.min(), rest.max()

@@ -190,6 +190,11 @@ def _sheets(source: Any, role: str, options: Options) -> dict[str, Table]:
 def _frame_table(name: str, frame: pd.DataFrame, role: str) -> Table:
     limits.check_limit("cells", frame.size, limits.MAX_FEATURE_VALUES)
     columns = [(title, column.tolist()) for title, column in frame.items()]
+    if frame.index.nlevels > 1 and None in frame.index.names:
+        raise InputError(
+            f"{name} has an index of several levels without names. Make them columns with "
+            "reset_index(), or drop them with reset_index(drop=True)."
+        )
     if levels := [level for level in frame.index.names if level is not None]:
         columns[:0] = [(level, frame.index.get_level_values(level).tolist()) for level in levels]
     elif role == _NODE_TABLE and not words.called(map(str, frame), words.IDS):

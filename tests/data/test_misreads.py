@@ -405,3 +405,18 @@ def test_the_generator_says_when_it_falls_short_of_the_degree():
     graph = generate_graph(50, classes=10, degree=30, within=1)
     assert noted(graph, f"mean degree is {graph.degrees.mean():.1f}, not 30")
     assert generate_graph(2000, degree=30).notes == ()
+
+
+@every_form
+def test_a_common_code_for_missing_is_a_question(form):
+    coded, blank = np.array(X), np.array(X)
+    coded[::3, 0], blank[::3, 0] = -9999, np.nan
+    asked, (missing, measured) = answers(**form(Y, coded))
+    assert asked.option == "missing" and dense(measured)[0, 0] == -9999
+    assert np.array_equal(dense(missing), dense(load_graph(edges=PAIRS, labels=Y, features=blank)))
+
+
+def test_edges_in_an_unnamed_index_are_refused():
+    edges = pd.DataFrame({"p": 1, "q": 2}, pd.MultiIndex.from_arrays(PAIRS.T))
+    with pytest.raises(InputError, match="reset_index"):
+        load_graph(edges=edges)
