@@ -6,6 +6,7 @@ from drej_core.nn.plugins import refresh_plugins
 from drej_core.paths import assets_folder
 from drej_core.workers.pool import shared_pool
 from session import link
+from session.belongings import cloakroom, hand_out_cookie
 from session.visitor import current_visitor
 from widgets import browser
 from widgets.messages import reporting_errors
@@ -29,8 +30,12 @@ page = st.navigation(
     position="top",
 )
 browser.style("style.css")
+visitor = current_visitor()
+hand_out_cookie(visitor.belongings)
+cloakroom.keep(visitor.belongings)
 with reporting_errors():
     refresh_plugins()
-    current_visitor().forget_removed_models()
-    link.follow()
+    visitor.drop_vanished_models()
+    link.read(visitor, page.url_path)
+    link.write(visitor)
     page.run()

@@ -40,6 +40,7 @@ class Visitor:
         state = message.rerun_script
         state.query_string, state.page_name = self.query, self.page
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.is_history_navigation = not fragment  # or the server would not read the URL
         await self.socket.send(message.SerializeToString())
 
     async def poll(self, every, fragment):

@@ -21,6 +21,9 @@ MAX_CELLS = 10_000
 MAX_SEEDS = 1_000
 MAX_SPLITS = 100
 MAX_WORKERS = 256
+# What the app keeps for browsers that have left, all together.
+MAX_KEPT_BYTES = 2 * 2**30
+KEPT_HOURS = 12
 
 
 def check_limit(what: str, count: int, limit: int) -> None:

@@ -83,10 +83,15 @@ def chromium():
 class Tab:
     """A browser tab on the app, which notes script errors and blocks outside requests."""
 
-    def __init__(self, browser, url, size=(1440, 900), scheme="light"):
+    def __init__(self, browser, url, size=(1440, 900), scheme="light", beside=None):
+        """Each is a browser of its own, unless it is opened `beside` another tab."""
         self.url, self.problems = url, []
         viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, color_scheme=scheme)
+        self.context = (
+            beside.context
+            if beside
+            else browser.new_context(viewport=viewport, color_scheme=scheme)
+        )
         self.context.set_default_timeout(45_000)
         self.context.route(re.compile(f"^https?://(?!{url.removeprefix('http://')}/)"), self._block)
         self.page = self.context.new_page()

@@ -20,6 +20,12 @@ class SlowLine:
     def _answer(self, message):
         (self.browser.send if self.held is None else self.held.append)(message)
 
+    def cut(self):
+        """The browser reconnects by itself, and the answers are then held."""
+        self.hold()
+        self.server.close()
+        self.browser.close()
+
     def hold(self):
         self.held = []
 

@@ -1,4 +1,4 @@
-"""What one browser tab has chosen and started. It outlives page changes; no other tab sees it."""
+"""What one browser tab has chosen and started. Widgets and the URL only show it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,24 +13,30 @@ from drej_core.export.snippets import Source
 from drej_core.nn.catalogue import MODELS
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.budget import check_size
-from drej_core.training.config import Config
+from drej_core.training.config import SETTINGS, Config
+from drej_core.training.run import Run
 from drej_core.workers.job import Job
 from drej_core.workers.pool import shared_pool
+from session.belongings import Belongings, OwnGraph, cloakroom, expiry_notice, of_this_browser
 from widgets.messages import plain
 
 OWN_GRAPH = "own"
-MOST_PINS = 5
+PIN_LETTERS = "ABCDE"
+# Keywords of a Config. Unlike one, they keep γ through a model that does not read it, and they
+# follow an edit of a plug-in.
+Settings = dict[str, Any]
 
 
 @dataclass(eq=False)
 class Visitor:
+    belongings: Belongings  # shared with the browser's other tabs
     dataset: str = "cora"  # a name in DATASETS, or OWN_GRAPH
-    own_graph: Graph | None = None
-    own_source: Source = field(default_factory=dict)
-    # Kept apart from the Config, so that γ survives a visit to a model that does not read it.
-    settings: dict[str, Any] = field(default_factory=dict)
+    chosen_own: OwnGraph | None = None
+    settings: Settings = field(default_factory=dict)
     node_id: str | None = None
-    pins: list[Config] = field(default_factory=list)
+    pins: dict[str, Settings] = field(default_factory=dict)  # by letter
+    page: str | None = None
+    places: dict[str | None, dict[str, str]] = field(default_factory=dict)  # by page
     notices: list[str] = field(default_factory=list)
     jobs: dict[str, Job] = field(default_factory=dict)
     sweeps: dict[str, Sweep] = field(default_factory=dict)
@@ -41,15 +47,31 @@ class Visitor:
         return Config(**self.settings)
 
     @property
+    def pinned(self) -> dict[str, Config]:
+        return {letter: Config(**self.pins[letter]) for letter in sorted(self.pins)}
+
+    @property
+    def place(self) -> dict[str, str]:
+        """Where the visitor is on this page, such as its section. It goes into the link."""
+        return self.places.setdefault(self.page, {})
+
+    @property
+    def own(self) -> OwnGraph | None:
+        """The one that this tab has used, or else the browser's newest."""
+        return self.chosen_own or next(iter(self.belongings.graphs), None)
+
+    @property
+    def own_in_use(self) -> OwnGraph | None:
+        return self.own if self.dataset == OWN_GRAPH else None
+
+    @property
     def graph(self) -> Graph:
-        if self.dataset == OWN_GRAPH and self.own_graph is not None:
-            return self.own_graph
-        return named_graph(self.dataset)
+        return own.graph if (own := self.own_in_use) else named_graph(self.dataset)
 
     @property
     def source(self) -> Source:
         """How a script would load the graph."""
-        return self.own_source if self.dataset == OWN_GRAPH else {"source": self.dataset}
+        return own.source if (own := self.own_in_use) else {"source": self.dataset}
 
     @property
     def node(self) -> int | None:
@@ -60,35 +82,43 @@ class Visitor:
 
     def choose_dataset(self, dataset: str) -> None:
         self.dataset, self.node_id = dataset, None
+        if dataset == OWN_GRAPH:
+            self.chosen_own = self.own
 
-    def use_graph(self, graph: Graph, source: Source) -> None:
-        self.own_graph, self.own_source = graph, source
+    def use_graph(self, own: OwnGraph) -> None:
+        self.belongings.add(own)
+        self.chosen_own = own
         self.choose_dataset(OWN_GRAPH)
 
     def change(self, **changes: Any) -> None:
         """A new model starts with its own default for RM. A bad change leaves a notice instead."""
-        settings: dict[str, Any] = (
-            self.settings | ({"rejection": None} if "model" in changes else {}) | changes
-        )
+        settings: Settings = self.settings | ({"rejection": None} if "model" in changes else {})
         try:
+            settings |= {name: SETTINGS[name].check(name, it) for name, it in changes.items()}
             Config(**settings)
         except InputError as error:
             self.notices.append(str(error))
         else:
             self.settings = settings
 
-    def forget_removed_models(self) -> None:
-        """An edit of a plug-in's file may have renamed a model, or taken it out."""
-        if "model" in self.settings and self.settings["model"] not in MODELS:
-            self.notices.append(f"No plug-in registers “{self.settings['model']}” any more.")
-            self.change(model=Config().model)
-        self.pins = [config for config in self.pins if config.model in MODELS]
+    def use_config(self, config: Config) -> None:
+        self.settings = config.changes()
+
+    def drop_vanished_models(self) -> None:
+        """An edit can take a model out of its plug-in."""
+
+        def vanished(settings: Settings) -> bool:
+            return "model" in settings and settings["model"] not in MODELS
+
+        gone = "The plug-in no longer has the model “{model}”, so "
+        if vanished(self.settings):
+            self.notices.append(gone.format(**self.settings) + "this is the default one.")
+            self.change(model=SETTINGS["model"].default)
+        for letter in [letter for letter, pin in self.pins.items() if vanished(pin)]:
+            self.notices.append(gone.format(**self.pins.pop(letter)) + f"pin {letter} is gone.")
         for slot, sweep in list(self.sweeps.items()):
             if any(cell.config.model not in MODELS for cell in sweep.cells):
                 self.sweeps.pop(slot).cancel()
-
-    def use_config(self, config: Config) -> None:
-        self.settings = config.changes()
 
     def watch(self, slot: str, graph: Graph, config: Config) -> Job:
         """The run, started if need be. It supersedes whatever `slot` held."""
@@ -97,8 +127,13 @@ class Visitor:
         if old is not None and old.key == key and not old.cancelled:
             return old
         check_size(graph, config)
-        finished = (job for job in self.jobs.values() if job.key == key and job.run)
-        job = next(finished, None) or shared_pool().submit(graph, config, self.owner, watched=True)
+        saved = self.belongings.opened_run
+        if saved and (saved.graph_fingerprint, saved.config) == (graph.data_fingerprint, config):
+            job = Job.of(graph, saved)
+        elif finished := [job for job in self.jobs.values() if job.key == key and job.run]:
+            job = finished[0]
+        else:
+            job = shared_pool().submit(graph, config, self.owner, watched=True)
         self.drop(slot)
         self.jobs[slot] = job
         if not job.done and shared_pool().open_jobs == 1:
@@ -108,6 +143,12 @@ class Visitor:
     def current_job(self) -> Job:
         """The run of the chosen graph and settings, which all pages share."""
         return self.watch("current", self.graph, self.config)
+
+    def open_run(self, run: Run | None) -> None:
+        """From now on, this saved run stands in for training its graph and settings."""
+        self.belongings.opened_run = run
+        for slot in list(self.jobs):
+            self.drop(slot)
 
     def drop(self, slot: str) -> None:
         if (job := self.jobs.pop(slot, None)) is not None:
@@ -144,6 +185,7 @@ class Visitor:
 
     def let_go(self) -> None:
         """Free the workers. Finished runs stay, in case the tab reconnects."""
+        cloakroom.keep(self.belongings)
         for slot in [slot for slot, job in list(self.jobs.items()) if not job.done]:
             self.drop(slot)
         for slot in [slot for slot, sweep in list(self.sweeps.items()) if not sweep.done]:
@@ -157,7 +199,9 @@ def _while_connected(_visitor: Visitor) -> Visitor:
 
 def current_visitor() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor()
+        belongings, expired = of_this_browser()
+        notices = [expiry_notice(expired)] if expired else []
+        st.session_state.visitor = Visitor(belongings, notices=notices)
     return _while_connected(st.session_state.visitor)
 
 

@@ -1,7 +1,6 @@
 """The bar of controls at the top of a page. Every widget derives from a `Setting`."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -9,26 +8,16 @@ import streamlit as st
 from drej_core.data.graph import Graph
 from drej_core.data.named import DATASETS
 from drej_core.nn.catalogue import MODELS
+from drej_core.settings import as_text, is_schedule
 from drej_core.sweeps.presets import presets
 from drej_core.training.config import SETTINGS
-from session import link
+from session.notices import show_notices
 from session.visitor import OWN_GRAPH, Visitor, current_visitor
+from widgets.bound import bound, redraw
 from widgets.messages import plain
 
 MAIN_SETTINGS = ("model", "layers", "dilations", "rejection")
 _DEPTHS = (*range(1, 11), 12, 16, 20, 24, 32, 48, 64, 96, 128)
-
-
-def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Keywords that make a widget show `value` and report a change, whoever else changes it."""
-    # An equal value, if written, goes to the browser: over a newer click, and over typed text.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {
-        "key": key,
-        "on_change": lambda: on_change(st.session_state[key]),
-        "persist_state": "session",  # so Streamlit sends the value until the browser reports one
-    }
 
 
 def scene_bar(shown: Sequence[str] = MAIN_SETTINGS, hidden: Sequence[str] = ()) -> Graph:
@@ -42,79 +31,71 @@ def scene_bar(shown: Sequence[str] = MAIN_SETTINGS, hidden: Sequence[str] = ()) 
         if more.open:
             with more:
                 _more(visitor, [name for name in MAIN_SETTINGS if name not in shown], hidden)
-    notices = st.container()  # always there, so that what follows keeps its place and its zoom
-    try:
-        graph = visitor.graph
-        if visitor.node_id is not None and visitor.node is None:
-            visitor.notices.append(f"This graph has no node “{visitor.node_id[:40]}”.")
-            visitor.node_id = None
-    finally:
-        link.write()
-        _show_notices(visitor, notices)
-    return graph
+    if visitor.node_id is not None and visitor.node is None:
+        visitor.notices.append(f"This graph has no node “{visitor.node_id[:40]}”.")
+        visitor.node_id = None
+        st.rerun()
+    show_notices()
+    return visitor.graph
 
 
-def _show_notices(visitor: Visitor, place: Any) -> None:
-    """A notice stays until the scene changes, so that a run's end does not wipe it unread."""
-    scene = (visitor.dataset, visitor.config)
-    if visitor.notices:
-        st.session_state.notices, visitor.notices = (scene, visitor.notices), []
-    about, notices = st.session_state.get("notices", (None, []))
-    if about != scene:
-        st.session_state.pop("notices", None)
-    elif notices:
-        place.warning(plain("\n".join(notices)))
-
-
-def _setting(visitor: Visitor, name: str, prefix: str = "bar") -> dict[str, Any]:
-    value, spec = getattr(visitor.config, name), SETTINGS[name]
-    value = list(value) if isinstance(value, tuple) else value
-
-    def change(new: Any) -> None:
-        if new != [] and (new is not None or spec.default is None):
-            visitor.change(**{name: new})
-
-    keywords = {
+def _setting(visitor: Visitor, name: str, **others: Any) -> dict[str, Any]:
+    """The keywords of `bound`."""
+    spec = SETTINGS[name]
+    return {
         "label": spec.label,
         "help": plain(spec.help),
         "disabled": not visitor.config.reads(name),
+        "key": f"bar-{name}",
+        "value": getattr(visitor.config, name),
+        "on_change": lambda new: visitor.change(**{name: new}),
+        **others,
     }
-    return keywords | bound(f"{prefix}-{name}", value, change)
 
 
 def _dataset(visitor: Visitor) -> None:
     names = {name: name.capitalize() for name in DATASETS}
-    if visitor.own_graph is not None:
-        names[OWN_GRAPH] = f"Yours: {visitor.own_graph.name}"
-    st.selectbox(
+    if visitor.own is not None:
+        names[OWN_GRAPH] = f"Yours: {visitor.own.graph.name}"
+    bound(
+        st.selectbox,
         "Data set",
-        names,
+        options=names,
         format_func=names.__getitem__,
         help=DATASETS.get(visitor.dataset, "The graph from the page “Your graph”."),
         width=160,
-        **bound("bar-dataset", visitor.dataset, visitor.choose_dataset),
+        key="bar-dataset",
+        value=visitor.dataset,
+        on_change=visitor.choose_dataset,
     )
 
 
 def _model(visitor: Visitor) -> None:
-    entry = MODELS[visitor.config.model]
-    keywords = _setting(visitor, "model")
-    keywords["help"] = f"{entry.sentence} ({entry.reference})"
-    st.selectbox(options=MODELS, format_func=lambda name: MODELS[name].label, width=170, **keywords)
+    labels, entry = {name: it.label for name, it in MODELS.items()}, visitor.config.entry
+    keywords = _setting(visitor, "model", help=f"{entry.sentence} ({entry.reference})")
+    bound(st.selectbox, options=labels, format_func=labels.get, width=170, **keywords)
 
 
 def _layers(visitor: Visitor) -> None:
     depths = sorted({*_DEPTHS, visitor.config.layers})
-    st.select_slider(options=depths, width=250, **_setting(visitor, "layers"))
+    bound(st.select_slider, options=depths, width=250, **_setting(visitor, "layers"))
 
 
 def _dilations(visitor: Visitor) -> None:
-    rates = sorted({1, 2, 3, 4, *visitor.config.dilations})
-    st.segmented_control(options=rates, selection_mode="multi", **_setting(visitor, "dilations"))
+    if is_schedule(rates := visitor.config.dilations):
+        bound(st.text_input, width=170, **_setting(visitor, "dilations", value=as_text(rates)))
+        return
+    chosen = list(rates)
+    bound(
+        st.segmented_control,
+        options=sorted({1, 2, 3, 4, *chosen}),
+        selection_mode="multi",
+        **_setting(visitor, "dilations", value=chosen),
+    )
 
 
 def _rejection(visitor: Visitor) -> None:
-    st.toggle(**_setting(visitor, "rejection"))
+    bound(st.toggle, **_setting(visitor, "rejection"))
 
 
 _MAIN_WIDGETS = {
@@ -127,33 +108,43 @@ _MAIN_WIDGETS = {
 
 def _more(visitor: Visitor, main_not_shown: Sequence[str], hidden: Sequence[str]) -> None:
     if tuned := {it.config.describe(): it for it in presets(visitor.dataset)}:
-        st.selectbox(
+        bound(
+            st.selectbox,
             "Tuned settings",
-            tuned,
+            options=tuned,
             placeholder="The best found on validation, for each model",
-            **bound(
-                "preset",
-                None,
-                lambda name: visitor.use_config(tuned[name].config) if name else None,
-            ),
+            key="preset",
+            value=None,
+            on_change=lambda name: visitor.use_config(tuned[name].config),
         )
     in_bar = {"model", "rejection"} - set(main_not_shown)
     names = [n for n in SETTINGS if visitor.config.reads(n) and n not in in_bar and n not in hidden]
     with st.container(horizontal=True, width=560):
         for name in names:
-            spec, keywords = SETTINGS[name], _setting(visitor, name, "more")
-            keywords["width"] = 170
-            if spec.kind is str:
-                st.selectbox(options=spec.choices, **keywords)
-            elif spec.kind is bool:
-                st.toggle(**keywords)
-            elif spec.kind is tuple:
-                st.multiselect(options=range(1, int(spec.high) + 1), **keywords)
-            else:
-                number = partial(st.number_input, placeholder="default", value=None, **keywords)
-                fraction = {"step": 0.01, "format": "%g"} if spec.kind is float else {}
-                number(min_value=spec.kind(spec.low), max_value=spec.kind(spec.high), **fraction)
-    st.button("Reset all", on_click=visitor.settings.clear)
+            _folded_setting(visitor, name)
+
+    def reset() -> None:
+        visitor.settings = {}
+        for name in names:
+            redraw(f"more-{name}")
+
+    st.button("Reset all", on_click=reset)
+
+
+def _folded_setting(visitor: Visitor, name: str) -> None:
+    spec, keywords = SETTINGS[name], _setting(visitor, name, key=f"more-{name}", width=170)
+    optional: dict[str, Any] = {"clearable": spec.default is None, "placeholder": "default"}
+    if spec.kind is str:
+        bound(st.selectbox, options=list(spec.choices), **optional, **keywords)
+    elif spec.kind is bool:
+        bound(st.toggle, **keywords)
+    elif spec.kind in (int, float):
+        keywords |= {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high)}
+        keywords |= {"step": 0.01, "format": "%g"} if spec.kind is float else {}
+        bound(st.number_input, **optional, **keywords)
+    else:  # typed as in a link
+        keywords["value"] = as_text(keywords["value"])
+        bound(st.text_input, **keywords)
 
 
 def node_box(key: str = "node") -> None:
@@ -164,10 +155,13 @@ def node_box(key: str = "node") -> None:
         visitor.node_id = text if text in visitor.graph.index_of else text.strip() or None
         st.rerun()  # the whole page, also from inside a fragment
 
-    st.text_input(
+    bound(
+        st.text_input,
         "Node id",
         placeholder="Node id",
         label_visibility="collapsed",
         width=110,
-        **bound(key, visitor.node_id or "", choose),
+        key=key,
+        value=visitor.node_id or "",
+        on_change=choose,
     )

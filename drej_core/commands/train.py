@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -16,6 +17,7 @@ from drej_core.settings import option_name
 from drej_core.sweeps.statistics import mean_interval
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
+from drej_core.training.provenance import describe_graph
 from drej_core.training.run import Run, RunSummary
 from drej_core.training.scoring import Scoring, beats_guessing, guessing_warning
 from drej_core.training.storage import encode_run
@@ -39,7 +41,7 @@ def run(options: Namespace) -> None:
         options.workers == 1 or (options.workers is None and options.seeds == 1)
     )
     results = _here(graph, configs) if in_process else _on_workers(graph, configs, options)
-    first = next(results)
+    first = replace(next(results), graph_description=describe_graph(graph))  # workers get no name
     runs = [first.summary(), *(result.summary() for result in results)]
     with (
         then_write(options.predictions, lambda: _predictions(graph, first, options.predictions)),

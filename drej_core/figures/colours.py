@@ -17,6 +17,8 @@ FAINT = "rgba(140,140,140,0.3)"
 CATEGORIES: tuple[str, ...] = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW)
 CATEGORIES += ("#7B61C9", "#AA4499", "#44AA99", "#999933", "#CC6677", "#117733", "#A0653A")
 CATEGORIES += ("#77AADD", "#EE8866", "#AAAA00", "#B03A78", "#99DDFF", "#FFAABB")
+# For pinned runs. None is blue, orange or light green, as the gates of γ = 1 to 3 beneath them are.
+PINS = ("#AA4499", "#117733", RED, YELLOW, "#A0653A")
 SEQUENTIAL = (
     "#482878",
     "#3E4A89",

@@ -29,8 +29,16 @@ def names_apart(configs: Sequence[Config]) -> list[str]:
     ]
 
 
+def difference(config: Config, other: Config) -> str:
+    """What `config` has that `other` has not, such as "8 layers, RM off"."""
+    changed = (name for name in SETTINGS if getattr(config, name) != getattr(other, name))
+    return ", ".join(_setting(config, name) for name in changed if config.reads(name))
+
+
 def _setting(config: Config, name: str) -> str:
     value = getattr(config, name)
+    if name == "model":
+        return config.entry.label
     if name == "layers":
         return counted(value, "layer")
     if name == "dilations":

@@ -110,7 +110,8 @@ def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
         if run.summary is not None and run.config.rejection:
             depths = np.repeat(np.arange(1, run.config.layers + 1), len(run.config.rates))
             values = run.summary.gates.ravel()
-            traces.append(dots(as_typed(run.name), depths, values, run.colour, 7, symbol="diamond"))
+            look = {"symbol": "diamond", "line": {"color": colours.INK, "width": 1}}
+            traces.append(dots(as_typed(run.name), depths, values, run.colour, 9, **look))
             deepest = max(deepest, run.config.layers)
     span = [0.5, deepest + 0.5]
     traces.append(level(f"start: {config.gate_start:.2g}", span, config.gate_start))

@@ -11,6 +11,7 @@ from drej_core.errors import InputError
 from drej_core.nn.network import Network, build_network
 from drej_core.training.format_1 import with_noise_features
 from drej_core.training.process import fixed_numerics, own_randomness
+from drej_core.training.provenance import another_graph
 from drej_core.training.run import Run
 from drej_core.training.task import training_weights
 
@@ -19,7 +20,7 @@ from drej_core.training.task import training_weights
 def trained_network(graph: Graph, run: Run) -> Iterator[Network]:
     """At its best weights, on the CPU, in `eval` mode, with the nodes in the graph's own order."""
     if graph.data_fingerprint != run.graph_fingerprint:
-        raise InputError("This run was trained on another graph.")
+        raise InputError(another_graph(run, graph))
     if run.noise_features and not graph.num_features:
         graph = with_noise_features(graph)
     with fixed_numerics(), own_randomness(run.config):

@@ -83,6 +83,7 @@ class Run(RunSummary):
     node_gates: np.ndarray | None  # gated layers × rates × n: GraphDRej-Gate and Highway
     layer_choice: np.ndarray | None  # n × layers: the share that JK takes from each
     noise_features: bool = False  # in place of missing features, as runs of format 1 had
+    graph_description: str = ""  # for people, to find the graph again; format 1 has none
 
     def summary(self) -> RunSummary:
         return RunSummary(*(getattr(self, field.name) for field in fields(RunSummary)))

@@ -20,6 +20,7 @@ from drej_core.writing import write_atomically
 FORMAT_VERSION = 2
 _CURVES = ("train_loss", "train_accuracy", "val_loss", "val_accuracy", "train_score", "val_score")
 _FACTS = ("best_epoch", "metric", "given_split", "test_accuracy", "test_score", "train_seconds")
+_LONGEST_DESCRIPTION = 2000
 _RUN_ARRAYS = ("probabilities", "embeddings", "node_gates", "layer_choice")
 
 
@@ -42,6 +43,7 @@ def encode_run(run: RunSummary) -> bytes:
     if isinstance(run, Run):
         header["graph_fingerprint"] = run.graph_fingerprint
         header["noise_features"] = run.noise_features
+        header["graph_description"] = run.graph_description
         arrays |= {name: it for name in _RUN_ARRAYS if (it := getattr(run, name)) is not None}
         arrays |= {f"split.{name}": nodes for name, nodes in run.split._asdict().items()}
         arrays |= {f"weights.{name}": values for name, values in run.weights.items()}
@@ -100,6 +102,7 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
         node_gates=arrays.get("node_gates"),
         layer_choice=arrays.get("layer_choice"),
         noise_features=header["noise_features"],
+        graph_description=str(header.get("graph_description", ""))[:_LONGEST_DESCRIPTION],
     )
 
 

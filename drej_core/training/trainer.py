@@ -20,6 +20,7 @@ from drej_core.training.config import Config
 from drej_core.training.loss import linearised_loss, predicted_classes
 from drej_core.training.optimiser import Adam
 from drej_core.training.process import fixed_numerics, own_randomness
+from drej_core.training.provenance import describe_graph
 from drej_core.training.run import Epoch, Run
 from drej_core.training.task import Measured, Task, training_weights
 
@@ -209,6 +210,7 @@ class Trainer:
             train_seconds=self.seconds,
             predictions=predicted_classes(by_class)[self._rows].astype(np.int64),
             graph_fingerprint=self.graph.data_fingerprint,
+            graph_description=describe_graph(self.graph),
             split=self.split,
             probabilities=by_node(logits.T.softmax(dim=0).T),
             embeddings=by_node(embedding),

@@ -1,9 +1,16 @@
 """Controls stay in step with the scene, in whatever order clicks, reruns and scripts arrive."""
 
+import random
 import re
+from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from drej_core import Config, load_graph, train
+from drej_core.training.config import SETTINGS
 
 
 def test_a_late_answer_to_one_click_does_not_undo_the_next(tab):
@@ -50,3 +57,147 @@ def test_controls_that_load_after_a_rerun_show_the_links_values(tab):
     expect(tab.page.get_by_role("combobox", name="Data set")).to_have_value("Opposites")
     expect(tab.page.get_by_test_id("stSliderThumbValue")).to_have_text("5")
     expect(tab.page.get_by_label("Rejection (RM)", exact=True)).to_be_checked()
+
+
+def link_of(tab):
+    return dict(parse_qsl(urlsplit(tab.page.url).query))
+
+
+def switch(tab):
+    return tab.page.get_by_label("Rejection (RM)", exact=True)
+
+
+def disagreements(tab):
+    """Between the controls, the URL and the results, once the page has stopped changing."""
+    link = link_of(tab)
+    config = Config(**{name: it for name, it in link.items() if name in SETTINGS})
+    run = train(load_graph(link["dataset"]), config)
+    rates = tab.page.locator(".st-key-scene-bar [data-testid=stButtonGroup] [aria-pressed=true]")
+    gates = tab.chart("gates").evaluate("chart => chart.data")
+    bars = [it for it in gates if it["name"].startswith("γ")]
+    page = tab.page.get_by_test_id("stMain").inner_text()
+    agreed = {
+        "depth": tab.page.get_by_test_id("stSliderThumbValue").inner_text() == link["layers"],
+        "γ": ",".join(rates.all_inner_texts()) == link["dilations"],
+        "switch": switch(tab).is_checked() == config.rejection,
+        "result": f"{run.test_accuracy:.1%} at epoch {run.best_epoch} of" in page,
+        "sentence": ("RM is off" in page) != config.rejection,
+        "gates": [len(it["y"]) for it in bars] == [config.layers] * len(config.dilations),
+        "pins": set(re.findall(r"\b([A-E]): .* · test", page))
+        == {name[0] for name in link if "." in name},
+    }
+    return [part for part, agrees in agreed.items() if not agrees]
+
+
+def assert_it_comes_to_agree(tab):
+    for _ in range(40):
+        requests = len(tab.sent)
+        tab.at_rest().page.wait_for_timeout(400)
+        if not (found := disagreements(tab)) and len(tab.sent) == requests:
+            return
+    pytest.fail(f"{found} disagree with {tab.page.url}")
+
+
+def count_requests(tab):
+    tab.sent = []
+    tab.page.on("websocket", lambda it: it.on("framesent", lambda frame: tab.sent.append(frame)))
+
+
+def test_a_request_that_left_before_flip_rm_was_answered_does_not_undo_it(tab):
+    line = SlowLine(tab)
+    tab.sent = line.requests
+    tab.open("?dataset=karate&max_epochs=3").text("Test accuracy")
+    tab.at_rest()
+    line.hold()
+    tab.button("Flip RM").click()
+    line.wait_for("RM is off")
+    tab.page.wait_for_timeout(1100)
+    tab.pick("3")  # this carries the old URL, and the switch still on
+    line.wait_for("dilations=1%2C2%2C3")
+    line.release()
+    assert_it_comes_to_agree(tab)
+    assert link_of(tab).items() >= {"rejection": "false", "dilations": "1,2,3"}.items()
+
+
+def test_bursts_of_random_clicks_on_a_slow_browser_end_in_agreement(tab):
+    count_requests(tab)
+    tab.open("?dataset=karate&max_epochs=30").text("Test accuracy")
+    tab.context.new_cdp_session(tab.page).send("Emulation.setCPUThrottlingRate", {"rate": 3})
+    bar, depth = tab.page.locator(".st-key-scene-bar"), tab.page.get_by_role("slider", name="Depth")
+    flip = tab.button("Flip RM")
+    targets = [flip, flip, bar.get_by_text("Rejection (RM)"), depth, tab.button("Pin", exact=False)]
+    targets += [bar.get_by_test_id("stButtonGroup").get_by_text(it, exact=True) for it in "23"]
+    for seed in range(3):
+        rng = random.Random(seed)
+        for target in rng.choices(targets, k=6):
+            if target is depth:
+                depth.press(rng.choice(["ArrowLeft", "ArrowRight"]))
+            else:
+                target.dispatch_event("click")  # at once, as a person would not wait either
+            tab.page.wait_for_timeout(rng.choice([0, 30, 150, 400]))
+        assert_it_comes_to_agree(tab)
+
+
+def test_a_browser_that_is_several_runs_behind_can_draw_them_all(tab):
+    """Going back to a depth, a server with a message cache refers to what the browser dropped."""
+    line = SlowLine(tab)
+    tab.sent = line.requests
+    tab.open("?dataset=communities&max_epochs=3").text("Test accuracy")
+    tab.at_rest()
+    line.hold()
+    for key, layers in zip(["Right"] * 2 + ["Left"] * 2, (4, 5, 4, 3), strict=True):
+        seen, line.held = line.held, []
+        tab.page.get_by_role("slider", name="Depth").press(f"Arrow{key}")
+        line.wait_for(f"layers={layers}")
+        line.wait_for("def forward")  # the end of the page
+        line.held[:0] = seen
+    assert not any(ForwardMsg.FromString(it).ref_hash for it in line.held)
+    line.release()
+    assert_it_comes_to_agree(tab)
+
+
+def test_pins_are_in_the_link_and_a_double_click_removes_one(new_tab):
+    tab = new_tab().open("?dataset=karate&max_epochs=3&model=gcn&A.layers=2&A.dilations=1,3")
+    tab.text("A: GraphDRej, 2 layers, γ={1,3}, RM on, max_epochs 500 · test")
+    tab.button("Flip RM").click()
+    tab.text("B: RM off · test")
+    marks = [it for it in tab.traces("gates") if it["name"].startswith(("A:", "γ"))]
+    assert len({it["marker"]["color"] for it in marks}) == len(marks) == 2
+
+    other = new_tab()
+    other.page.goto(tab.page.url)
+    other.text("B: RM off · test")
+    box = other.at_rest().button("A: GraphDRej").bounding_box()
+    for _ in range(2):
+        other.page.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
+        expect(other.button("A: GraphDRej")).to_have_count(0)
+        other.at_rest()
+    other.page.reload()
+    other.text("B: RM off · test")
+    assert "A.model" not in link_of(other)
+
+
+def test_a_warning_goes_with_its_cause_and_reset_wipes_refused_text(tab):
+    tab.open("?dataset=karate&max_epochs=3&node=nobody&C.layers=0").text("no node “nobody”")
+    warning = tab.text("pin C, layers must be")
+    tab.type(node := tab.page.get_by_role("textbox", name="Node id"), "3")
+    node.press("Enter")
+    expect(warning).to_have_count(0)
+
+    tab.button("More").click()
+    tab.type(rate := tab.page.get_by_role("spinbutton", name="Learning rate"), "99")
+    rate.press("Enter")
+    tab.button("Reset all").click()
+    expect(rate).to_have_value("0.01")
+
+
+def test_clear_all_clears_and_a_good_set_ends_the_warning_of_a_bad_one(tab):
+    tab.open("tune?dataset=karate&max_epochs=1")
+    tab.button("Clear all").click()
+    tab.text("Choose at least one γ set")
+    box = tab.page.get_by_role("combobox", name="γ sets")
+    for text in ("x", "1,5"):
+        tab.type(box, text)
+        tab.page.get_by_role("option", name=f"Add: {text}").click()
+        expect(tab.page.get_by_text("dilations must be")).to_have_count(int(text == "x"))
+    tab.text("Done:")

@@ -39,9 +39,11 @@ def test_a_rerun_shows_progress_and_can_be_cancelled_and_resumed(tab):
     tab.open("paper").button("Rerun").click()
     tab.button("Start").click()
     tab.text(re.compile(r"^[1-9]\d* of \d+ runs"))
+    tab.page.reload()
     tab.text("Stored results")
-    tab.button("Cancel").click()
+    tab.button("Cancel").click()  # it has gone on by itself
     tab.text("Stopped")
+    tab.page.reload()
     tab.button("Resume").click()
     tab.text(re.compile(r"^[1-9]\d* of \d+ runs"))
     tab.button("Cancel").click()

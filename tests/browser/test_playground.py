@@ -33,16 +33,15 @@ def test_controls_retrain_and_the_link_reproduces_the_scene(tab):
     tab.button("Flip RM").click()
     flipped = result("communities", layers=4, dilations=(1, 2, 3), rejection=False)
     tab.text(flipped)
-    tab.text("A: GraphDRej, 4 layers, γ={1,2,3}, RM on")
+    tab.text("A: RM on · test")
     expect(
-        tab.chart("accuracy").locator(".legendtext").get_by_text("A", exact=True)
+        tab.chart("accuracy").locator(".legendtext").get_by_text("A: RM on", exact=True)
     ).to_be_visible()
     expect(tab.page).to_have_url(re.compile("layers=4&dilations=1%2C2%2C3&rejection=false"))
     tab.page.reload()
     tab.text(flipped)
     tab.text("Rejection (RM)").click()
     tab.text(result("communities", layers=4, dilations=(1, 2, 3)))
-    tab.page.wait_for_timeout(1100)
     tab.page.go_back()
     tab.text(flipped)
 

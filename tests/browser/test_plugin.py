@@ -52,7 +52,7 @@ def test_a_plugin_stands_beside_gcn_and_follows_its_file(browser, private_folder
 
         plugin.write_text(LAYERS.replace('"gatv2"', '"renamed"'))
         tab.button("Flip RM").click()
-        tab.text("No plug-in registers “gatv2” any more.")
+        tab.text("no longer has the model “gatv2”")
         expect(tab.page).to_have_url(re.compile("model=graphdrej"))
         tab.assert_healthy()
         tab.context.close()

@@ -1,20 +1,12 @@
 import csv
 import re
 
-from driving import ROOT
 from playwright.sync_api import expect
+from uploading import SAMPLES, fetch, upload
 
 from drej_core import Config, load_graph, load_run, train
 
-SAMPLES = ROOT / "tests" / "data" / "samples"
 LABELS = ("<b>botany</b>", "=1+1", "**zoo** $x$ href")
-
-
-def upload(tab, edges, nodes):
-    tab.text("Node table")
-    for place, path in enumerate((edges, nodes)):
-        tab.page.locator("input[type=file]").nth(place).set_input_files(path)
-        tab.text(f"{path.name}: ")
 
 
 def use_sample(tab, name):
@@ -24,13 +16,6 @@ def use_sample(tab, name):
     run = train(load_graph(**files), Config())
     tab.text(f"Test accuracy {run.test_accuracy:.1%} at epoch {run.best_epoch}")
     return run
-
-
-def fetch(tab, button, folder):
-    with tab.page.expect_download() as started:
-        button.click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    return path
 
 
 def test_text_stays_text_from_upload_to_every_export(new_tab, tmp_path):

@@ -26,7 +26,7 @@ def test_a_finished_rerun_takes_the_place_of_the_stored_results(small):
     assert "Choose at least one data set" in page.error[0].value
 
     start(page, ["cora", "pubmed"])
-    results = page.session_state["paper-rerun"].wait().results()
+    results = page.session_state["paper-rerun"][1].wait().results()
     text = shown(page.run())
     assert "[Your rerun] Cora: 2 seeds. Citeseer: not measured." in text
     assert all(

@@ -3,46 +3,53 @@
 import streamlit as st
 
 from drej_core.lesson.scenes import load_lesson
+from session.visitor import current_visitor
 from views.lesson.pictures import before_answer, picture
 from widgets import browser
-from widgets.controls import bound
+from widgets.bound import bound
 from widgets.messages import plain
 
 scenes, problems = load_lesson()
 names = [scene.name for scene in scenes]
-url = st.query_params
-if "scene" not in url:  # a change of page clears the URL
-    url.update(st.session_state.get("lesson-place", {"scene": names[0]}))
+url = current_visitor().place
+url.setdefault("scene", names[0])
 place = names.index(url["scene"]) if url["scene"] in names else 0
 scene, revealed, presenting = scenes[place], "answer" in url, "presenter" in url
 views = {str(number): view for number, view in enumerate(scene.views, start=1)}
 view = url.get("answer") if url.get("answer") in views else "1"
-st.session_state["lesson-place"] = {it: url[it] for it in ("scene", "answer") if it in url}
 
 
 def go(to: int) -> None:
-    url.from_dict({"scene": names[to]} | ({"presenter": "on"} if presenting else {}))
+    url["scene"] = names[to]
+    url.pop("answer", None)
 
 
 def present(on: bool) -> None:
-    others = {name: value for name, value in url.items() if name != "presenter"}
-    url.from_dict(others | ({"presenter": "on"} if on else {}))
+    if on:
+        url["presenter"] = "on"
+    else:
+        url.pop("presenter", None)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Back", on_click=go, args=(place - 1,), disabled=place == 0)
-    st.selectbox(
+    bound(
+        st.selectbox,
         "Scene",
-        range(len(scenes)),
+        options=range(len(scenes)),
         format_func=lambda number: f"{number + 1}. {scenes[number].title}",
         label_visibility="collapsed",
         width=330,
-        **bound("lesson-scene", place, go),
+        key="lesson-scene",
+        value=place,
+        on_change=go,
     )
     st.button("Next", on_click=go, args=(place + 1,), disabled=place == len(scenes) - 1)
     st.space("stretch")
     hint = "Larger text and lines, and no navigation bar."
-    st.toggle("Presenter mode", help=hint, **bound("lesson-presenter", presenting, present))
+    bound(
+        st.toggle, "Presenter mode", help=hint, key="presenter", value=presenting, on_change=present
+    )
 if presenting:
     browser.style("presenter.css")
 if problems:
@@ -75,12 +82,15 @@ with stage:
         before_answer(views["1"], f"{key}-graph")
     else:
         if len(views) > 1:
-            st.segmented_control(
+            bound(
+                st.segmented_control,
                 "Picture",
-                views,
+                options=views,
                 format_func=lambda number: views[number].label or number,
                 required=True,
                 label_visibility="collapsed",
-                **bound(f"view-{scene.name}", view, lambda number: url.update(answer=number)),
+                key=f"view-{scene.name}",
+                value=view,
+                on_change=lambda number: url.update(answer=number),
             )
         picture(views[str(view)], key)

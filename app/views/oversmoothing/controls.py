@@ -9,7 +9,7 @@ from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
 from views.oversmoothing.depth import DEPTHS, depth_configs
-from widgets.controls import bound
+from widgets.bound import bound
 from widgets.messages import plain
 
 _SMALL_NODES = 1_000
@@ -72,14 +72,15 @@ def depth_controls(visitor: Visitor) -> tuple[list[Config], int]:
             key="depth-rates",
             persist_state="session",
         )
-        st.segmented_control(
+        bound(
+            st.segmented_control,
             "Recipe",
-            RECIPES,
+            options=RECIPES,
             required=True,
             help=plain(SETTINGS["recipe"].help),
-            **bound(
-                "depth-recipe", visitor.config.recipe, lambda name: visitor.change(recipe=name)
-            ),
+            key="depth-recipe",
+            value=visitor.config.recipe,
+            on_change=lambda name: visitor.change(recipe=name),
         )
         deepest = st.selectbox(
             "Deepest", DEPTHS[:1:-1], key="depth-deepest", persist_state="session", width=100

@@ -11,7 +11,7 @@ from drej_core.sweeps.sweep import Sweep
 from drej_core.training.config import Config
 from session.live import stop_or_resume, sweep_progress
 from session.visitor import current_visitor
-from widgets.controls import bound
+from widgets.bound import bound
 from widgets.messages import plain
 
 _UNASKED_SWEEP_EDGES = 20_000
@@ -19,19 +19,18 @@ _UNASKED_SWEEP_EDGES = 20_000
 
 def section_choice(key: str, titles: Mapping[str, str]) -> str:
     """The section on screen, which the URL names and a return to the page remembers."""
-
-    def choose(section: str) -> None:
-        st.query_params["section"] = section
-
-    wanted = (st.query_params.get("section"), st.session_state.get(f"{key}-kept"), *titles)
-    section = st.session_state[f"{key}-kept"] = next(it for it in wanted if it and it in titles)
-    st.segmented_control(
+    place = current_visitor().place
+    section = next(it for it in (place.get("section"), *titles) if it and it in titles)
+    bound(
+        st.segmented_control,
         "Section",
-        titles,
+        options=titles,
         format_func=titles.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **bound(key, section, choose),
+        key=key,
+        value=section,
+        on_change=lambda chosen: place.update(section=chosen),
     )
     return section
 

@@ -1,7 +1,5 @@
 """Train the paper's experiments again from the page, and choose whose results are shown."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from drej_core.errors import InputError
@@ -9,6 +7,7 @@ from drej_core.paper import plan
 from drej_core.paper.report import coverage
 from drej_core.paper.rerun import Rerun, datasets_at_hand
 from drej_core.paper.results import Results, stored_results
+from session.belongings import PaperRerun
 from session.live import live, sweep_progress
 from session.visitor import current_visitor
 from widgets.messages import plain
@@ -18,10 +17,13 @@ _STORED, _LIVE = "Stored", "Your rerun"
 
 def chosen_results() -> Results:
     """Draws where the results come from, and the rerun's controls."""
-    rerun: Rerun | None = st.session_state.get("paper-rerun")
+    asked = current_visitor().belongings.rerun
+    rerun = _carried_on(asked) if asked else None
     results = stored_results()
     running = rerun is not None and not rerun.done
-    fresh = rerun.results() if rerun and not running and rerun.complete else None
+    if asked and rerun and not running and rerun.complete and asked.results is None:
+        asked.results = rerun.results()
+    fresh = asked.results if asked else None
     with st.container(horizontal=True, vertical_alignment="center"):
         if fresh and fresh.datasets:
             source = st.segmented_control(
@@ -36,12 +38,11 @@ def chosen_results() -> Results:
             results = fresh if source == _LIVE else results
         origin = "Your rerun" if results is fresh else "Stored results"
         st.markdown(f":blue-badge[{origin}] {coverage(results)}", width="stretch")
-        if rerun and running:
-            st.button("Cancel", icon=":material/stop:", on_click=rerun.cancel)
+        if asked and running:
+            st.button("Cancel", icon=":material/stop:", on_click=_cancel, args=(asked,))
         else:
-            if rerun and not fresh:
-                again = (rerun.datasets, rerun.seeds, rerun.max_layers)
-                st.button("Resume", icon=":material/play_arrow:", on_click=_start, args=again)
+            if asked and not fresh:
+                st.button("Resume", icon=":material/play_arrow:", on_click=_start, args=(asked,))
             _rerun_form()
     with st.container():  # always there, so that what follows keeps its place
         if problem := st.session_state.pop("paper-problem", None):
@@ -57,7 +58,8 @@ def chosen_results() -> Results:
 
 def _rerun_form() -> None:
     def start() -> None:
-        _start(*(st.session_state[f"paper-{name}"] for name in ("datasets", "seeds", "depth")))
+        form = (st.session_state[f"paper-{name}"] for name in ("datasets", "seeds", "depth"))
+        _start(PaperRerun(*form))
 
     with st.popover("Rerun", icon=":material/replay:"), st.form("paper-form", border=False):
         st.pills(
@@ -75,18 +77,42 @@ def _rerun_form() -> None:
         st.form_submit_button("Start", type="primary", on_click=start)
 
 
-def _start(datasets: Sequence[str], seeds: int, max_layers: int) -> None:
+def _carried_on(asked: PaperRerun) -> Rerun | None:
+    """This tab's work on it. What a reload or a lost connection has stopped goes on by itself."""
+    rerun = _work_on(asked)
+    stopped = rerun is None or any(sweep.cancelled for sweep in rerun.sweeps.values())
+    if asked.cancelled:
+        _cancel(asked)  # perhaps in another tab
+    elif stopped and asked.results is None:
+        _start(asked)
+    return _work_on(asked)
+
+
+def _work_on(asked: PaperRerun) -> Rerun | None:
+    started_for, rerun = st.session_state.get("paper-rerun", (None, None))
+    return rerun if started_for is asked else None
+
+
+def _cancel(asked: PaperRerun) -> None:
+    asked.cancelled = True
+    if rerun := _work_on(asked):
+        rerun.cancel()
+
+
+def _start(asked: PaperRerun) -> None:
     visitor = current_visitor()
     try:
-        if not datasets:
+        if not asked.datasets:
             raise InputError("Choose at least one data set.")
-        rerun = Rerun(datasets, seeds, max_layers).start(owner=visitor.owner)
+        rerun = Rerun(asked.datasets, asked.seeds, asked.max_layers).start(owner=visitor.owner)
     except InputError as error:
         st.session_state["paper-problem"] = str(error)
         return
-    if earlier := st.session_state.get("paper-rerun"):
+    _, earlier = st.session_state.get("paper-rerun", (None, None))
+    if earlier:
         earlier.cancel()
-    st.session_state["paper-rerun"] = rerun
+    st.session_state["paper-rerun"] = asked, rerun
+    visitor.belongings.rerun, asked.cancelled = asked, False
     # Held by the visitor, so that closing the tab frees the workers.
     visitor.sweeps |= {f"paper-{name}": sweep for name, sweep in rerun.sweeps.items()}
 

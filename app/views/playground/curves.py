@@ -9,7 +9,7 @@ from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring, guessing_warning
 from drej_core.workers.job import Job
 from session.live import job_status
-from views.playground.pins import pin_colours
+from views.playground.pins import pin_colour, pin_name
 from widgets.chart import chart
 from widgets.messages import plain
 from widgets.player import player
@@ -40,8 +40,9 @@ def curves_panel(job: Job, pins: dict[str, Job]) -> None:
     )
 
     runs = [Shown(job.config, history, summary, colours.model_colour(job.config.model))]
-    for name, colour in pin_colours(pins, job.config).items():
-        if (pin := pins[name]) is not job:
+    for letter, pin in pins.items():
+        if pin.config != job.config:
+            name, colour = pin_name(letter, pin.config, job.config), pin_colour(letter, job.config)
             runs.append(Shown(pin.config, list(pin.history), pin.summary, colour, name))
     scoring = _scoring(job)
     alike = [it for it in runs if _metric(job, it) == scoring.metric]

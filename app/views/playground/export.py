@@ -1,5 +1,6 @@
 """Take a run out of the app."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from drej_core.data.graph import Graph
 from drej_core.export.snippets import command_line, python_script
 from drej_core.training.config import Config
+from drej_core.training.provenance import describe_graph
 from drej_core.training.storage import encode_run
 from drej_core.workers.job import Job
 from session.visitor import Visitor
@@ -39,7 +41,9 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
             )
             download("History", "history.csv", lambda: tables.as_csv(tables.history_table(run)))
             _graph_download(graph, run.config, view, frame)
-            download("Saved run", "run.npz", lambda: encode_run(run))
+            choices = own.choices if (own := visitor.own_in_use) else None
+            named = replace(run, graph_description=describe_graph(graph, choices))
+            download("Saved run", "run.npz", lambda: encode_run(named))
         st.caption("For a chart as PNG, SVG or CSV, point at it and use the buttons in its corner.")
         st.markdown("**Reproduce this**")
         st.code(command_line(visitor.source, run.config), "bash", wrap_lines=True)

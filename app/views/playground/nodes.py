@@ -16,7 +16,8 @@ from session.tasks import computed
 from session.visitor import Visitor
 from views.playground.classes import cell_paint, selection
 from views.playground.curves import CLOCK
-from widgets.controls import bound, node_box
+from widgets.bound import bound
+from widgets.controls import node_box
 from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
@@ -45,12 +46,15 @@ def colour_choice(visitor: Visitor) -> str:
     mode = st.session_state.get("colouring")
     mode = mode if mode in modes else "Prediction"
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        st.segmented_control(
+        bound(
+            st.segmented_control,
             "Colour the nodes by",
-            modes,
+            options=modes,
             required=True,
             label_visibility="collapsed",
-            **bound("colour-by", mode, lambda new: st.session_state.update(colouring=new)),
+            key="colour-by",
+            value=mode,
+            on_change=lambda new: st.session_state.update(colouring=new),
         )
         node_box()
     return mode

@@ -17,6 +17,10 @@ visitor = current_visitor()
 graph = scene_bar()
 job = visitor.current_job()
 pins = pinned_jobs(visitor, graph)
+if job.run is not None and job.run is visitor.belongings.opened_run:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This is the saved run that you opened.", width="content")
+        st.button("Train it afresh", type="tertiary", on_click=visitor.open_run, args=(None,))
 
 
 def run_panels() -> None:

@@ -1,79 +1,96 @@
-"""Runs kept beside the current one. A pin is a config, so it follows a change of data set."""
+"""Runs kept beside the current one. A pin is settings, so it follows a change of data set."""
 
 import streamlit as st
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.figures import colours
-from drej_core.training.config import Config
+from drej_core.figures.names import difference
+from drej_core.training.config import METRICS, Config
 from drej_core.workers.job import Job
-from session.visitor import MOST_PINS, Visitor
+from session.visitor import PIN_LETTERS, Visitor
 from widgets.messages import plain
-
-_NAMES = "ABCDE"
 
 
 def pinned_jobs(visitor: Visitor, graph: Graph) -> dict[str, Job]:
     jobs = {}
-    for name, config in zip(_NAMES, visitor.pins, strict=False):
+    for letter, config in visitor.pinned.items():
         try:
-            jobs[name] = visitor.watch(f"pin-{name}", graph, config)
+            jobs[letter] = visitor.watch(f"pin-{letter}", graph, config)
         except InputError:
             continue  # too large for this graph; it returns with a graph that it fits
-    for name in set(_NAMES) - set(jobs):
-        visitor.drop(f"pin-{name}")
+    for letter in set(PIN_LETTERS) - set(jobs):
+        visitor.drop(f"pin-{letter}")
     return jobs
 
 
-def pin_colours(jobs: dict[str, Job], current: Config) -> dict[str, str]:
-    """A pin has its model's colour, unless another curve has taken that."""
-    taken, chosen = [colours.model_colour(current.model)], {}
-    for name, job in jobs.items():
-        wanted = (colours.model_colour(job.config.model), *reversed(colours.CATEGORIES[3:9]))
-        chosen[name] = next(colour for colour in (*wanted, colours.GREY) if colour not in taken)
-        taken.append(chosen[name])
-    return chosen
+def pin_name(letter: str, pin: Config, current: Config) -> str:
+    return f"{letter}: {difference(pin, current) or 'this run'}"
+
+
+def pin_colour(letter: str, current: Config) -> str:
+    """The letter's own, unless the current run's curves or gates have it."""
+    taken = [colours.model_colour(current.model), *map(colours.ring_colour, current.rates)]
+    return colours.apart([*taken, *colours.PINS])[len(taken) + PIN_LETTERS.index(letter)]
 
 
 def pin_buttons(visitor: Visitor) -> None:
-    config = visitor.config
-    full = config not in visitor.pins and len(visitor.pins) >= MOST_PINS
-
-    def pin(**changes: bool) -> None:
-        if config not in visitor.pins and len(visitor.pins) < MOST_PINS:
-            visitor.pins.append(config)
-        visitor.change(**changes)
+    def pin(flip: bool) -> None:
+        config = visitor.config
+        free = [letter for letter in PIN_LETTERS if letter not in visitor.pins]
+        if free and config not in visitor.pinned.values():
+            visitor.pins[free[0]] = config.changes()
+        if flip:
+            visitor.change(rejection=not config.rejection)
         st.rerun()  # the whole page, not only this fragment
 
-    hint = f"Keep this run in the charts, to compare (up to {MOST_PINS})."
+    pinned = visitor.config in visitor.pinned.values()
+    full = len(visitor.pins) == len(PIN_LETTERS)
     st.button(
         "Pin",
         icon=":material/keep:",
         on_click=pin,
-        help=hint,
-        disabled=full or config in visitor.pins,
+        args=(False,),
+        help=f"Keep this run in the charts and the link, to compare (up to {len(PIN_LETTERS)}).",
+        disabled=full or pinned,
     )
     st.button(
         "Flip RM",
         icon=":material/compare_arrows:",
-        on_click=lambda: pin(rejection=not config.rejection),
+        on_click=pin,
+        args=(True,),
         help="Pin this run, and run the same settings with RM the other way.",
-        disabled=full or not config.reads("rejection"),
+        disabled=(full and not pinned) or not visitor.config.reads("rejection"),
     )
 
 
 def pin_list(visitor: Visitor, jobs: dict[str, Job]) -> None:
-    def unpin(config: Config) -> None:
-        visitor.pins = [other for other in visitor.pins if other != config]
+    """Each letter has its own column, so that no other pin moves under a double click."""
 
-    with st.container(horizontal=True, gap="xsmall"):
-        for name, job in jobs.items():
-            result = f"test {job.summary.test_accuracy:.1%}" if job.summary else "training…"
-            st.button(
-                plain(f"{name}: {job.config.describe()} · {'failed' if job.error else result}"),
-                key=f"unpin-{name}",
-                icon=":material/close:",
-                help=plain(job.error or "Unpin"),
-                on_click=unpin,
-                args=(job.config,),
-            )
+    def unpin(letter: str) -> None:
+        visitor.pins.pop(letter, None)
+
+    if not visitor.pins:
+        return
+    columns = dict(zip(PIN_LETTERS, st.columns(len(PIN_LETTERS), gap="xsmall"), strict=True))
+    for letter, config in visitor.pinned.items():
+        job = jobs.get(letter)
+        columns[letter].button(
+            plain(f"{pin_name(letter, config, visitor.config)} · {_result(job)}"),
+            key=f"unpin-{letter}",
+            icon=":material/close:",
+            help=plain(job.error if job and job.error else f"Unpin {config.describe()}"),
+            on_click=unpin,
+            args=(letter,),
+            wrap=True,
+        )
+
+
+def _result(job: Job | None) -> str:
+    if job is None:
+        return "too large for this graph"
+    if job.error:
+        return "failed"
+    if (run := job.summary) is None:
+        return "training…"
+    return f"test {METRICS[run.metric]} {run.test_score:.1%}"

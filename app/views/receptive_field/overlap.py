@@ -16,8 +16,8 @@ from drej_core.figures.untrained import overlap_by_depth
 from drej_core.training.config import Config
 from session.tasks import computed
 from views.oversmoothing.parts import gate_slider
+from widgets.bound import bound
 from widgets.chart import chart
-from widgets.controls import bound
 from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 from widgets.player import player
@@ -91,7 +91,14 @@ def _second_node(
     second = st.session_state.get(slot, first)
     if second == first:
         second = partner(graph, first, hops)
-    st.text_input("Second node", width=120, **bound(f"{key}-id", graph.node_ids[second], choose_id))
+    bound(
+        st.text_input,
+        "Second node",
+        width=120,
+        key=f"{key}-id",
+        value=graph.node_ids[second],
+        on_change=choose_id,
+    )
     return second, choose
 
 

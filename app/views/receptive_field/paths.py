@@ -13,8 +13,8 @@ from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import Config
 from session.live import finished
 from session.visitor import current_visitor
+from widgets.bound import bound
 from widgets.chart import chart
-from widgets.controls import bound
 
 _MOST_SLIDERS = 12
 _MOST_TERMS = 7
@@ -33,14 +33,14 @@ def paths_section(config: Config, key: str, graph: Graph | None = None, height: 
     with controls:
         if graph is not None:
             _load_button(graph, config, key, gates)
-        scaled = st.toggle(
+        scaled = st.session_state[f"{key}-scaled"]
+        bound(
+            st.toggle,
             "Divide each layer by 1 + gate",
             help="As the stable recipe does. The weights then sum to 1.",
-            **bound(
-                f"{key}-scale",
-                st.session_state[f"{key}-scaled"],
-                lambda on: st.session_state.update({f"{key}-scaled": on}),
-            ),
+            key=f"{key}-scale",
+            value=scaled,
+            on_change=lambda on: st.session_state.update({f"{key}-scaled": on}),
         )
         _sliders(key, gates, rates)
     weights, plain = (path_weights(it, rates, scaled) for it in (gates, np.ones_like(gates)))
@@ -71,12 +71,15 @@ def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
     for name, layers in rows.items():
         for place, column in enumerate(st.columns(len(rates))):
             part = gates[layers, place]
-            column.slider(
+            bound(
+                column.slider,
                 name if rates == (1,) else f"{name}, γ={rates[place]}",
-                0.0,
-                1.0,
+                min_value=0.0,
+                max_value=1.0,
                 step=0.01,
-                **bound(f"{key}-{name}-{place}", round(part.mean(), 2), partial(np.copyto, part)),
+                key=f"{key}-{name}-{place}",
+                value=round(float(part.mean()), 2),
+                on_change=partial(np.copyto, part),
             )
 
 

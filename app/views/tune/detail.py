@@ -10,8 +10,8 @@ from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.scoring import Scoring
 from session.visitor import Visitor
+from widgets.bound import bound
 from widgets.chart import chart
-from widgets.controls import bound
 from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 
@@ -24,8 +24,16 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
     name = name if name in rivals else next(iter(rivals), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(cell.config.describe())}** against", width="content")
-        keywords = bound("rival-box", name, lambda new: st.session_state.update({slot: new}))
-        st.selectbox("Compare with", rivals, label_visibility="collapsed", width=340, **keywords)
+        bound(
+            st.selectbox,
+            "Compare with",
+            options=rivals,
+            label_visibility="collapsed",
+            width=340,
+            key="rival-box",
+            value=name,
+            on_change=lambda new: st.session_state.update({slot: new}),
+        )
         if st.button("Open in the Playground", type="primary"):
             visitor.use_config(cell.config)
             st.switch_page("views/playground/page.py")

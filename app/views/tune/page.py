@@ -24,6 +24,11 @@ seed, split = visitor.config.seed, visitor.config.split
 profile = computed(distance_profile, graph, seed, split, doing="Surveying the distances…")
 with cells:
     plan = plan_controls(visitor, graph, profile)
+if not (plan.sets and plan.depths):
+    if earlier := visitor.sweeps.pop("tune", None):
+        earlier.cancel()
+    st.info("Choose at least one γ set and one depth.")
+    st.stop()
 configs = plan.configs(visitor.config)
 if not visitor.config.reads("dilations"):
     st.caption("The chosen model has no γ, so this page tunes GraphDRej.")

@@ -13,7 +13,7 @@ from drej_core.figures.names import set_name
 from drej_core.sweeps.cells import grid
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
-from widgets.controls import bound
+from widgets.bound import bound
 
 _QUICK_MEGABYTES = 75
 _RM = {"On": (True,), "Off": (False,), "Both": (True, False)}
@@ -43,12 +43,11 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
     def field(name: str, shown: Any, read: Callable[[Any], Any] = lambda it: it) -> dict[str, Any]:
         def change(new: Any) -> None:
             try:
-                if new:
-                    st.session_state[slot] = replace(st.session_state[slot], **{name: read(new)})
+                st.session_state[slot] = replace(st.session_state[slot], **{name: read(new)})
             except InputError as error:
                 visitor.notices.append(str(error))
 
-        return bound(f"tune-{name}", shown, change)
+        return {"key": f"tune-{name}", "value": shown, "on_change": change}
 
     def checked(name: str) -> Callable[[list[str]], tuple]:
         def read(texts: list[str]) -> tuple:
@@ -60,9 +59,10 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
         return read
 
     with st.container(horizontal=True):
-        st.multiselect(
+        bound(
+            st.multiselect,
             "γ sets",
-            [set_name(it) for it in dict.fromkeys([*subsets([1, 2, 3, 4]), *plan.sets])],
+            options=[set_name(it) for it in dict.fromkeys([*subsets([1, 2, 3, 4]), *plan.sets])],
             accept_new_options=True,
             max_selections=16,
             select_all=False,  # or Enter would add every set that resembles the typed one
@@ -70,9 +70,10 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
             help="Type any set, such as 1,5.",
             **field("sets", [set_name(it) for it in plan.sets], checked("dilations")),
         )
-        st.multiselect(
+        bound(
+            st.multiselect,
             "Depths",
-            [str(depth) for depth in sorted({*range(1, 7), 8, 12, 16, 32, *plan.depths})],
+            options=[str(depth) for depth in sorted({*range(1, 7), 8, 12, 16, 32, *plan.depths})],
             accept_new_options=True,
             max_selections=12,
             select_all=False,
@@ -80,11 +81,18 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
             width=240,
             **field("depths", [str(depth) for depth in plan.depths], checked("layers")),
         )
-        st.segmented_control("RM", _RM, required=True, **field("rejection", plan.rejection))
-        st.number_input(
+        bound(
+            st.segmented_control,
+            "RM",
+            options=_RM,
+            required=True,
+            **field("rejection", plan.rejection),
+        )
+        bound(
+            st.number_input,
             "Seeds",
-            2,
-            30,
+            min_value=2,
+            max_value=30,
             width=130,
             help="The most that a cell gets. One that falls clearly behind gets no more.",
             **field("seeds", plan.seeds),

@@ -8,7 +8,7 @@ import streamlit as st
 from drej_core.readers.inputs import NO_COLUMN
 from drej_core.readers.options import COLUMN_OPTIONS, OPTIONS, Options
 from drej_core.readers.request import Reading, TablePreview
-from widgets.controls import bound
+from widgets.bound import bound
 from widgets.messages import plain
 
 Choose = Callable[..., None]  # takes the options that changed, as keywords
@@ -32,30 +32,37 @@ def _option(name: str, value: str | int | Sequence[str] | None, choose: Choose) 
         choose(**{name: new or None})
 
     look: dict[str, Any] = {"help": option.help, "placeholder": _UNSET, "width": 220}
+    look |= {"label": option.label, "key": key, "on_change": changed}
     if option.kind is tuple:
         words = list(value) if isinstance(value, tuple) else []
         look |= {"placeholder": "None"} if value == () else {}
-        keywords = look | bound(key, words, changed)
-        st.multiselect(
-            option.label, option.choices, accept_new_options=not option.choices, **keywords
+        offered = list(option.choices or words)
+        bound(
+            st.multiselect,
+            options=offered,
+            accept_new_options=not option.choices,
+            value=words,
+            **look,
         )
     elif option.choices:
-        st.selectbox(option.label, option.choices, None, **look, **bound(key, value, changed))
+        bound(st.selectbox, options=option.choices, clearable=True, value=value, **look)
     else:
-        text = "" if value is None else str(value)
-        st.text_input(option.label, **look, **bound(key, text, changed))
+        bound(st.text_input, value="" if value is None else str(value), **look)
 
 
 def column_choices(reading: Reading, choose: Choose) -> None:
     def role_box(role: str, names: Sequence[str], no_column: str | None = None) -> None:
         name = COLUMN_OPTIONS[role]
-        st.selectbox(
+        bound(
+            st.selectbox,
             OPTIONS[name].label,
-            names if no_column is None else [*names, NO_COLUMN],
-            index=None,
+            options=names if no_column is None else [*names, NO_COLUMN],
+            clearable=True,
             format_func=lambda column: column or str(no_column),
             placeholder=_UNSET,
-            **bound(name, getattr(reading.columns, role), lambda column: choose(**{name: column})),
+            key=name,
+            value=getattr(reading.columns, role),
+            on_change=lambda column: choose(**{name: column}),
         )
 
     if edges := reading.edges:
@@ -88,8 +95,15 @@ def _show(table: TablePreview) -> None:
 
 def _feature_box(free: list[str], used: list[str], choose: Choose) -> None:
     if len(free) <= _CHOOSABLE_FEATURES:
-        keywords = bound("feature_columns", used, lambda new: choose(feature_columns=new))
-        st.multiselect("Features", free, placeholder="None: the structure alone", **keywords)
+        bound(
+            st.multiselect,
+            "Features",
+            options=free,
+            placeholder="None: the structure alone",
+            key="feature_columns",
+            value=[name for name in used if name in free],
+            on_change=lambda new: choose(feature_columns=new),
+        )
         return
 
     def all_but(left_out: list[str]) -> None:
@@ -97,4 +111,4 @@ def _feature_box(free: list[str], used: list[str], choose: Choose) -> None:
 
     unused = sorted(set(free) - set(used))
     label = f"Features: {len(used):,} columns, which is all but"
-    st.multiselect(label, free, **bound("unused_columns", unused, all_but))
+    bound(st.multiselect, label, options=free, key="unused", value=unused, on_change=all_but)

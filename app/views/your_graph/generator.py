@@ -1,35 +1,48 @@
 """A random graph from sliders."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
 
 from drej_core.data.generate import generate_graph
-from drej_core.data.graph import Graph
-from drej_core.export.snippets import Source
+from session.belongings import OwnGraph
+from session.visitor import current_visitor
+from widgets.bound import bound
 from widgets.downloads import download
 
 _SIZES = (50, 100, 200, 400, 600, 1_000, 2_000, 5_000, 20_000)
+_FIRST = {"nodes": 600, "classes": 4, "degree": 10, "within": 0.75, "noise": 1.0, "seed": 0}
 _generated = lru_cache(4)(generate_graph)
 
 
-def generator_panel() -> tuple[Graph, Source]:
-    def kept(name: str) -> dict[str, Any]:
-        return {"key": f"generate-{name}", "persist_state": "session"}
+def generator_panel() -> OwnGraph:
+    kept = current_visitor().belongings.choices
+    sliders: dict[str, Any] = {name: kept.get(name, first) for name, first in _FIRST.items()}
+
+    def control(widget: Callable[..., Any], label: str, name: str, **keywords: Any) -> None:
+        change = partial(kept.__setitem__, name)
+        bound(widget, label, key=f"make-{name}", value=sliders[name], on_change=change, **keywords)
 
     st.caption(
         "What makes smoothing faster? Try a higher degree, or fewer edges within a class, and "
         "compare the page “Over-smoothing”."
     )
-    graph = _generated(
-        nodes=st.select_slider("Nodes", _SIZES, 600, **kept("nodes")),
-        classes=st.slider("Classes", 2, 10, 4, **kept("classes")),
-        degree=st.slider("Mean degree", 1, 30, 10, **kept("degree")),
-        within=st.slider("Share of edges within a class", 0.0, 1.0, 0.75, 0.05, **kept("within")),
-        noise=st.slider("Feature noise", 0.1, 4.0, 1.0, 0.1, **kept("noise")),
-        seed=st.number_input("Seed", 0, 9999, 0, **kept("seed")),
+    control(st.select_slider, "Nodes", "nodes", options=_SIZES)
+    control(st.slider, "Classes", "classes", min_value=2, max_value=10)
+    control(st.slider, "Mean degree", "degree", min_value=1, max_value=30)
+    control(
+        st.slider,
+        "Share of edges within a class",
+        "within",
+        min_value=0.0,
+        max_value=1.0,
+        step=0.05,
     )
+    control(st.slider, "Feature noise", "noise", min_value=0.1, max_value=4.0, step=0.1)
+    control(st.number_input, "Seed", "seed", min_value=0, max_value=9999)
+    graph = _generated(**sliders)
 
     def table(which: int) -> bytes:
         from drej_core.export.tables import as_csv, graph_tables  # loads pandas
@@ -40,4 +53,4 @@ def generator_panel() -> tuple[Graph, Source]:
     with st.container(horizontal=True):
         download("Edges", source["edges"], lambda: table(0))
         download("Nodes", source["nodes"], lambda: table(1))
-    return graph, source
+    return OwnGraph(graph, source, sliders)

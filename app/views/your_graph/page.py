@@ -3,37 +3,40 @@
 import streamlit as st
 
 from drej_core.data.splits import split_nodes
-from session import link
+from session.notices import show_notices
 from session.visitor import current_visitor
 from views.your_graph.generator import generator_panel
 from views.your_graph.report import report
 from views.your_graph.saved import saved_run_panel
-from views.your_graph.upload import refusal, upload_panel
+from views.your_graph.upload import refusal, upload_panel, uploaded_graph
+from widgets.bound import bound
 from widgets.messages import plain, reporting_errors
 
 visitor = current_visitor()
-link.write()
+show_notices()
+choices = visitor.belongings.choices
+way = choices.get("way", "Upload")
 left, right = st.columns(2, gap="large")
 candidate, error = None, None
 with left:
-    way = st.segmented_control(
+    bound(
+        st.segmented_control,
         "Source",
-        ["Upload", "Generate", "Saved run"],
-        default="Upload",
+        options=["Upload", "Generate", "Saved run"],
         required=True,
         label_visibility="collapsed",
         key="own-way",
-        persist_state="session",
+        value=way,
+        on_change=lambda new: choices.update(way=new),
     )
     with reporting_errors():
         if way == "Saved run":
             saved_run_panel(visitor)
         elif way == "Generate":
             candidate = generator_panel()
-        elif (reading := upload_panel()).graph is not None:
-            candidate = reading.graph, reading.keywords
         else:
-            error = reading.error
+            reading = upload_panel()
+            candidate, error = uploaded_graph(reading), reading.error
 
 with right:
     actions = st.container()
@@ -43,9 +46,9 @@ with right:
     elif candidate is None:
         report(visitor.graph, "In use now")
     else:
-        report(candidate[0], "Not yet in use")
+        report(candidate.graph, "Not yet in use")
         with actions, reporting_errors():
-            split_nodes(candidate[0], 0)  # refuses a graph that cannot be trained on
+            split_nodes(candidate.graph, 0)  # refuses a graph that cannot be trained on
             if st.button("Use this graph on every page", type="primary"):
-                visitor.use_graph(*candidate)
+                visitor.use_graph(candidate)
                 st.switch_page("views/playground/page.py")

@@ -5,30 +5,49 @@ import streamlit as st
 from drej_core.data.builtin import BUILT_IN
 from drej_core.data.named import load_named
 from drej_core.errors import InputError
+from drej_core.nn.catalogue import MODELS
+from drej_core.training.config import METRICS
+from drej_core.training.provenance import another_graph
+from drej_core.training.run import Run
 from drej_core.training.storage import load_run
-from drej_core.workers.job import Job
+from session.belongings import OwnGraph
 from session.visitor import OWN_GRAPH, Visitor
 from widgets.messages import plain
+from widgets.uploader import uploader
 
 
 def saved_run_panel(visitor: Visitor) -> None:
-    file = st.file_uploader("A saved run", help="From “Export” in the Playground.", key="run-file")
-    if file is None:
+    kept = visitor.belongings
+    uploader(
+        "A saved run",
+        help="From “Export” in the Playground.",
+        key="run",
+        file=kept.run_file,
+        on_change=lambda file: setattr(kept, "run_file", file),
+    )
+    if kept.run_file is None:
         st.caption("A saved run holds no graph. If it was trained on yours, load that first.")
         return
-    run = load_run(file.getvalue())
-    graphs = {name: load_named(name) for name in BUILT_IN} | {visitor.dataset: visitor.graph}
-    if visitor.own_graph is not None:
-        graphs[OWN_GRAPH] = visitor.own_graph
-    matching = [
-        name for name, graph in graphs.items() if graph.data_fingerprint == run.graph_fingerprint
-    ]
-    if not matching:
-        raise InputError("This run was trained on another graph. Load or choose that graph first.")
-    st.success(f"{plain(run.config.describe())}: test accuracy {run.test_accuracy:.1%}")
+    run = load_run(kept.run_file.data)
+    home = _graph_of(run, visitor)
+    st.success(plain(f"{run.config.describe()}: test {METRICS[run.metric]} {run.test_score:.1%}"))
+    if run.config.plugin_version != MODELS[run.config.model].version:
+        st.warning("Its plug-in has been edited since, so the Playground will train it again.")
     if st.button("Open in the Playground", type="primary"):
-        visitor.choose_dataset(matching[0])
+        if isinstance(home, OwnGraph):
+            visitor.chosen_own, home = home, OWN_GRAPH
+        visitor.choose_dataset(home)
         visitor.use_config(run.config)
-        visitor.drop("current")
-        visitor.jobs["current"] = Job.of(graphs[matching[0]], run)
+        visitor.open_run(run)
         st.switch_page("views/playground/page.py")
+
+
+def _graph_of(run: Run, visitor: Visitor) -> str | OwnGraph:
+    """Among those that need no download."""
+    for own in filter(None, (visitor.own, *visitor.belongings.graphs)):
+        if own.graph.data_fingerprint == run.graph_fingerprint:
+            return own
+    for name in (visitor.dataset, *BUILT_IN):
+        if name != OWN_GRAPH and load_named(name).data_fingerprint == run.graph_fingerprint:
+            return name
+    raise InputError(f"{another_graph(run, visitor.graph)} Load or choose the run's graph first.")

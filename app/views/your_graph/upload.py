@@ -7,32 +7,38 @@ import streamlit as st
 
 from drej_core.errors import InputError
 from drej_core.paths import assets_folder
-from drej_core.readers.inputs import Upload
-from drej_core.readers.options import Options
+from drej_core.readers.options import COLUMN_OPTIONS, Options
 from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.request import Reading, Request, read
+from session.belongings import OwnGraph
+from session.visitor import current_visitor
 from views.your_graph.choices import column_choices, reading_options
 from widgets.downloads import download
 from widgets.messages import plain
+from widgets.uploader import uploader
 
 
 def upload_panel() -> Reading:
     """An empty Reading until there is a file."""
     request = _request()
     left, right = st.columns(2)
-    left.file_uploader(
-        "Edge table, or a graph file",
-        help="A row for each edge (CSV, TSV, spaces, xlsx, Parquet), or Matrix Market. Or a whole "
-        "graph: GraphML, GEXF, GML, node-link JSON, .npz or .mat.",
-        key=_uploader_key("edges"),
-        on_change=_take_edges,
-    )
-    right.file_uploader(
-        "Node table",
-        help="A row for each node: its id, its label (some may be empty) and any features.",
-        key=_uploader_key("nodes"),
-        on_change=lambda: _keep(Request(_request().edges, _uploaded("nodes"))),
-    )
+    with left:
+        uploader(
+            "Edge table, or a graph file",
+            help="A row for each edge (CSV, TSV, spaces, xlsx, Parquet), or Matrix Market. Or a "
+            "whole graph: GraphML, GEXF, GML, node-link JSON, .npz or .mat.",
+            key="edges",
+            file=request.edges,
+            on_change=lambda file: _keep(Request(file, _request().nodes)),
+        )
+    with right:
+        uploader(
+            "Node table",
+            help="A row for each node: its id, its label (some may be empty) and any features.",
+            key="nodes",
+            file=request.nodes,
+            on_change=lambda file: _keep(Request(_request().edges, file)),
+        )
     if request.edges is None:
         st.caption("No other visitor sees your files. To see the layout, start from these:")
         with st.container(horizontal=True):
@@ -51,9 +57,16 @@ def upload_panel() -> Reading:
             on_click=lambda: _keep(replace(request, options=Options())),
             disabled=not request.options.given,
         )
-        st.button("Start again", on_click=_forget)
+        st.button("Start again", on_click=_keep, args=(Request(),))
     column_choices(reading, _choose)
     return reading
+
+
+def uploaded_graph(reading: Reading) -> OwnGraph | None:
+    if reading.graph is None:
+        return None
+    guessed = {COLUMN_OPTIONS[role]: it for role, it in vars(reading.columns).items() if it}
+    return OwnGraph(reading.graph, reading.keywords, reading.keywords | guessed)
 
 
 def refusal(error: InputError) -> None:
@@ -67,11 +80,12 @@ def refusal(error: InputError) -> None:
 
 
 def _request() -> Request:
-    return st.session_state.get("request", Request())
+    """This tab's. A new tab starts with the browser's last."""
+    return st.session_state.setdefault("request", current_visitor().belongings.files)
 
 
 def _keep(request: Request) -> None:
-    st.session_state.request = request
+    st.session_state.request = current_visitor().belongings.files = request
     st.session_state.pop("reading", None)
 
 
@@ -88,23 +102,3 @@ def _choose(**keywords: Any) -> None:
         _keep(_request().choosing(**keywords))
     except InputError as error:
         st.session_state["bad-option"] = str(error)
-
-
-def _uploader_key(part: str) -> str:
-    """Only a new key empties an uploader."""
-    return f"{part}-file-{st.session_state.get('fresh-starts', 0)}"
-
-
-def _uploaded(part: str) -> Upload | None:
-    file = st.session_state.get(_uploader_key(part))
-    return None if file is None else Upload(file.name, file.getvalue())
-
-
-def _take_edges() -> None:
-    """A node table that its uploader no longer shows belonged to the edges before."""
-    _keep(Request(_uploaded("edges"), _uploaded("nodes")))
-
-
-def _forget() -> None:
-    _keep(Request())
-    st.session_state["fresh-starts"] = st.session_state.get("fresh-starts", 0) + 1

@@ -1,0 +1,35 @@
+"""Words for the graph that a run was trained on, which a saved run does not hold."""
+
+from collections.abc import Mapping
+
+from drej_core.data.graph import Graph
+from drej_core.training.run import Run
+
+_MOST_LISTED = 12
+
+
+def describe_graph(graph: Graph, choices: Mapping[str, object] | None = None) -> str:
+    """Its name and counts, and the columns, options or sliders that made it."""
+    counts = (
+        f"{graph.num_nodes:,} nodes, {graph.num_edges:,} edges, "
+        f"{graph.num_features:,} features, {graph.num_classes} classes"
+    )
+    made = [f"{name.replace('_', ' ')}: {_words(it)}" for name, it in (choices or {}).items()]
+    details = "; ".join([counts, *made])
+    return f"“{graph.name}” ({details})" if graph.name else f"one of {details}"
+
+
+def another_graph(run: Run, graph: Graph) -> str:
+    nodes, classes = run.probabilities.shape
+    labelled = sum(map(len, run.split))
+    trained_on = run.graph_description or (
+        f"one of {nodes:,} nodes and {classes} classes, with {labelled:,} nodes in its split"
+    )
+    return f"This run was trained on another graph: {trained_on}. This is {describe_graph(graph)}."
+
+
+def _words(value: object) -> str:
+    if not isinstance(value, list | tuple):
+        return "none" if value == "" else str(value)
+    more = f" and {len(value) - _MOST_LISTED:,} more" if len(value) > _MOST_LISTED else ""
+    return (", ".join(map(str, value[:_MOST_LISTED])) or "none") + more
