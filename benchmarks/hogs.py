@@ -3,6 +3,7 @@
 python benchmarks/hogs.py
 """
 
+import re
 import sys
 import tempfile
 import time
@@ -17,6 +18,11 @@ INFLUENCE = (
     "receptive-field?section=influence&dataset=minesweeper"
     "&layers=48&hidden=128&max_epochs=1&node={}"
 )
+HOGS = {
+    "nobody": [],
+    "two tabs at 128 layers": [DEEP.format(seed) for seed in (0, 1)],
+    "the influence on three nodes": [INFLUENCE.format(node) for node in (1, 2, 3)],
+}
 
 
 def timed(action):
@@ -43,9 +49,11 @@ def seconds_until_rest(workers):
             return seconds
 
 
-def karate_beside_hogs(browser, url, server, path):
-    hogs = [driving.Tab(browser, url).open(path.format(number)) for number in (0, 1)]
-    time.sleep(15)
+def karate_beside(paths, browser, url, server):
+    hogs = [driving.Tab(browser, url).open(path) for path in paths]
+    for hog in hogs:
+        hog.text(re.compile("Starting|Training|Tracing|Influence is how far"))
+    time.sleep(5)
     tab = driving.Tab(browser, url).open("your-graph")
     tab.text("In use now")  # the browser now has the app's scripts
     seed = time.time_ns() % 2**31
@@ -64,16 +72,10 @@ def main():
         log, env = Path(folder) / "log", {"DREJ_CACHE": folder}
         with driving.app_server(log, command, env=env) as (url, process):
             server = psutil.Process(process.pid)
-            for name, path in {"128 layers": DEEP, "influence": INFLUENCE}.items():
-                print(f"two tabs on {name}")
-                karate_beside_hogs(browser, url, server, path)
-
-            tab = driving.Tab(browser, url)
-            for node in (1, 2, 3):
-                tab.open(INFLUENCE.format(node))
-                tab.page.get_by_text("Influence is how far").wait_for(timeout=600_000)
-                print(f"the server after node {node}: {server.memory_info().rss / 2**20:.0f} MB")
-            tab.open(INFLUENCE.format(4)).text("Tracing the influence")
+            for name, paths in HOGS.items():
+                print(f"beside {name}")
+                karate_beside(paths, browser, url, server)
+            driving.Tab(browser, url).open(INFLUENCE.format(4)).text("Tracing the influence")
             process.terminate()
             print(f"it obeys a stop in mid-work within {timed(process.wait):.1f} s")
 
