@@ -63,7 +63,8 @@ def karate_beside(paths, browser, url, server):
     workers = server.children()
     for it in (*hogs, tab):
         it.context.close()
-    print(f"  the workers rest {seconds_until_rest(workers):.1f} s after the tabs close")
+    if hogs:
+        print(f"  the workers rest {seconds_until_rest(workers):.1f} s after the tabs close")
 
 
 def main():

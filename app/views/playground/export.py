@@ -9,8 +9,8 @@ from drej_core.data.graph import Graph
 from drej_core.export.snippets import command_line, python_script
 from drej_core.training.config import Config
 from drej_core.training.provenance import describe_graph
-from drej_core.training.storage import encode_run
 from drej_core.workers.job import Job
+from session.tasks import on_demand
 from session.visitor import Visitor
 from views.playground.nodes import NodesView
 from widgets.downloads import download
@@ -24,26 +24,24 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
     if not menu.open or run is None:
         forget_paused_frame()
         return
-    from drej_core.export import tables  # pandas would slow the first screen
+    from drej_core.export import tables, tasks  # pandas would slow the first screen
 
     with menu, st.container(width=520):
         frame = paused_frame(view.clock) if view.clock and len(view.frames) > 1 else 0
         with st.container(horizontal=True, gap="xsmall"):
-            predictions = partial(tables.predictions_table, graph, run)
-            download("Predictions (.csv)", "predictions.csv", lambda: tables.as_csv(predictions()))
-            download(
-                "Predictions (.xlsx)", "predictions.xlsx", lambda: tables.as_xlsx(predictions())
-            )
-            download(
-                "Embeddings",
-                "embeddings.csv",
-                lambda: tables.as_csv(tables.embeddings_table(graph, run)),
-            )
+            predictions, embeddings = tables.predictions_table, tables.embeddings_table
+            for label, name, table, encode in (
+                ("Predictions (.csv)", "predictions.csv", predictions, tables.as_csv),
+                ("Predictions (.xlsx)", "predictions.xlsx", predictions, tables.as_xlsx),
+                ("Embeddings", "embeddings.csv", embeddings, tables.as_csv),
+            ):
+                task = partial(tasks.node_table_task, table, encode, graph, run)
+                download(label, name, on_demand(task))
             download("History", "history.csv", lambda: tables.as_csv(tables.history_table(run)))
             _graph_download(graph, run.config, view, frame)
             choices = own.choices if (own := visitor.own_in_use) else None
             named = replace(run, graph_description=describe_graph(graph, choices))
-            download("Saved run", "run.npz", lambda: encode_run(named))
+            download("Saved run", "run.npz", on_demand(lambda: tasks.saved_run_task(named)))
         st.caption("For a chart as PNG, SVG or CSV, point at it and use the buttons in its corner.")
         st.markdown("**Reproduce this**")
         st.code(command_line(visitor.source, run.config), "bash", wrap_lines=True)

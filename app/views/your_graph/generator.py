@@ -6,15 +6,22 @@ from typing import Any
 
 import streamlit as st
 
-from drej_core.data.generate import generate_graph
+from drej_core.data.graph import Graph
+from drej_core.workers.loading import generating_task
+from drej_core.workers.task import Task
 from session.belongings import OwnGraph
+from session.tasks import on_demand, result_of
 from session.visitor import current_visitor
 from widgets.bound import bound
 from widgets.downloads import download
 
 _SIZES = (50, 100, 200, 400, 600, 1_000, 2_000, 5_000, 20_000)
 _FIRST = {"nodes": 600, "classes": 4, "degree": 10, "within": 0.75, "noise": 1.0, "seed": 0}
-_generated = lru_cache(4)(generate_graph)
+
+
+@lru_cache(4)
+def _generated(**sliders: Any) -> Graph:
+    return result_of(generating_task(**sliders), "Generating…")
 
 
 def generator_panel() -> OwnGraph:
@@ -44,13 +51,13 @@ def generator_panel() -> OwnGraph:
     control(st.number_input, "Seed", "seed", min_value=0, max_value=9999)
     graph = _generated(**sliders)
 
-    def table(which: int) -> bytes:
-        from drej_core.export.tables import as_csv, graph_tables  # loads pandas
+    def table(which: int) -> Task[bytes]:
+        from drej_core.export.tasks import graph_table_task  # loads pandas
 
-        return as_csv(graph_tables(graph)[which])
+        return graph_table_task(graph, which)
 
     source = {"edges": "generated-edges.csv", "nodes": "generated-nodes.csv"}
     with st.container(horizontal=True):
-        download("Edges", source["edges"], lambda: table(0))
-        download("Nodes", source["nodes"], lambda: table(1))
+        download("Edges", source["edges"], on_demand(lambda: table(0)))
+        download("Nodes", source["nodes"], on_demand(lambda: table(1)))
     return OwnGraph(graph, source, sliders)

@@ -9,8 +9,9 @@ from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import METRICS
 from drej_core.training.provenance import another_graph
 from drej_core.training.run import Run
-from drej_core.training.storage import load_run
+from drej_core.workers.loading import opening_task
 from session.belongings import OwnGraph
+from session.tasks import result_of
 from session.visitor import OWN_GRAPH, Visitor
 from widgets.messages import plain
 from widgets.uploader import uploader
@@ -28,7 +29,7 @@ def saved_run_panel(visitor: Visitor) -> None:
     if kept.run_file is None:
         st.caption("A saved run holds no graph. If it was trained on yours, load that first.")
         return
-    run = load_run(kept.run_file.data)
+    run = _opened(kept.run_file.data, visitor)
     home = _graph_of(run, visitor)
     st.success(plain(f"{run.config.describe()}: test {METRICS[run.metric]} {run.test_score:.1%}"))
     if run.config.plugin_version != MODELS[run.config.model].version:
@@ -40,6 +41,15 @@ def saved_run_panel(visitor: Visitor) -> None:
         visitor.use_config(run.config)
         visitor.open_run(run)
         st.switch_page("views/playground/page.py")
+
+
+def _opened(data: bytes, visitor: Visitor) -> Run:
+    """Kept in this tab: Streamlit's caches are shared by all."""
+    source, run = st.session_state.get("opened-run", (None, None))
+    if source is not data or run.config.model not in MODELS:
+        run = result_of(opening_task(data, visitor.owner), "Opening…")
+        st.session_state["opened-run"] = data, run
+    return run
 
 
 def _graph_of(run: Run, visitor: Visitor) -> str | OwnGraph:

@@ -9,8 +9,10 @@ from drej_core.errors import InputError
 from drej_core.paths import assets_folder
 from drej_core.readers.options import COLUMN_OPTIONS, Options
 from drej_core.readers.questions import AmbiguousInputError
-from drej_core.readers.request import Reading, Request, read
+from drej_core.readers.request import Reading, Request
+from drej_core.workers.loading import reading_task
 from session.belongings import OwnGraph
+from session.tasks import result_of
 from session.visitor import current_visitor
 from views.your_graph.choices import column_choices, reading_options
 from widgets.downloads import download
@@ -92,8 +94,8 @@ def _keep(request: Request) -> None:
 def _reading(request: Request) -> Reading:
     """Kept in this tab: Streamlit's caches are shared by all."""
     if "reading" not in st.session_state:
-        with st.spinner("Reading…"):
-            st.session_state.reading = read(request)
+        task = reading_task(request, current_visitor().owner)
+        st.session_state.reading = result_of(task, "Reading…")
     return st.session_state.reading
 
 
