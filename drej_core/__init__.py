@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from drej_core.readers.loading import load_graph
     from drej_core.sweeps.sweep import sweep
     from drej_core.training.config import Config
+    from drej_core.training.predict import predict
     from drej_core.training.run import Run
     from drej_core.training.storage import load_run, save_run
     from drej_core.training.trainer import Trainer, train
@@ -25,6 +26,7 @@ _HOMES = {
     "Trainer": "training.trainer",
     "load_graph": "readers.loading",
     "load_plugin": "nn.plugins",
+    "predict": "training.predict",
     "register_layer": "nn.plugins",
     "load_run": "training.storage",
     "save_run": "training.storage",
@@ -40,6 +42,7 @@ __all__ = [
     "load_graph",
     "load_plugin",
     "load_run",
+    "predict",
     "register_layer",
     "save_run",
     "sweep",

@@ -72,6 +72,11 @@ def build_parser() -> argparse.ArgumentParser:
     )
     train.add_argument("--save", metavar="FILE", help="write the first run, with its weights")
 
+    predict = commands.add_parser("predict", help="apply a saved run to a graph's nodes")
+    predict.add_argument("--run", required=True, metavar="FILE", help="from drej train --save")
+    _graph_options(predict)
+    predict.add_argument("--predictions", metavar="FILE", help="write them (.csv or .xlsx)")
+
     inspect = commands.add_parser("inspect", help="report on a graph and its rings")
     _graph_options(inspect)
     inspect.add_argument("--dilations", default="1,2,3", metavar="X", help="rings to count (1,2,3)")

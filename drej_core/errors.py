@@ -1,7 +1,7 @@
 """Errors whose message is written for the user."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 # torch raises a plain RuntimeError when the CPU's memory runs out.
@@ -32,3 +32,10 @@ def explaining_lack_of_memory() -> Iterator[None]:
             "The computer ran out of memory. Close other programs, or choose fewer workers, "
             "fewer layers, a smaller width or a smaller max_ring_size."
         ) from error
+
+
+def listed(items: Iterable[str], most: int = 5) -> str:
+    """The first few items, quoted and cut short, for a message."""
+    texts = list(items)
+    shown = ", ".join(f"“{text[:60]}…”" if text[60:] else f"“{text}”" for text in texts[:most])
+    return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

@@ -49,6 +49,8 @@ def test_python_snippets_run(code, capsys):
 def test_commands_run(line):
     words = shlex.split(line, comments=True)[1:]
     assert build_parser().parse_args(words).command == words[0]
+    if words[0] == "predict":  # it follows the line that saves its run
+        assert main(shlex.split(COMMANDS[COMMANDS.index(line) - 1])[1:]) == 0
     if not ONLY_PARSED.search(line):
         assert main(words) == 0
 

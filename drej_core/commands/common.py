@@ -49,7 +49,11 @@ def given_settings(options: Namespace) -> dict[str, list[Any]]:
 
 def print_notes(graph: Graph, configs: Sequence[Config], options: Namespace) -> None:
     unread = [name for name in given_settings(options) if not any(c.reads(name) for c in configs)]
-    for note in (*graph.notes, *(f"{option_name(name)} has no effect here." for name in unread)):
+    print_remarks([*graph.notes, *(f"{option_name(name)} has no effect here." for name in unread)])
+
+
+def print_remarks(notes: Sequence[str]) -> None:
+    for note in notes:
         print(f"Note: {note}", file=sys.stderr)
 
 

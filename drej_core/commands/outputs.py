@@ -16,7 +16,7 @@ from drej_core.paths import assets_folder
 from drej_core.settings import option_name
 from drej_core.sweeps.store import Store
 
-_INPUT_OPTIONS = ("dataset", "edges", "nodes")
+_INPUT_OPTIONS = ("dataset", "edges", "nodes", "run")
 
 
 def check_outputs(options: Namespace, *names: str) -> None:

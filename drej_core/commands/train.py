@@ -2,8 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -17,7 +15,7 @@ from drej_core.settings import option_name
 from drej_core.sweeps.statistics import mean_interval
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
-from drej_core.training.provenance import describe_graph
+from drej_core.training.provenance import named_after
 from drej_core.training.run import Run, RunSummary
 from drej_core.training.scoring import Scoring, beats_guessing, guessing_warning
 from drej_core.training.storage import encode_run
@@ -41,7 +39,7 @@ def run(options: Namespace) -> None:
         options.workers == 1 or (options.workers is None and options.seeds == 1)
     )
     results = _here(graph, configs) if in_process else _on_workers(graph, configs, options)
-    first = replace(next(results), graph_description=describe_graph(graph))  # workers get no name
+    first = named_after(next(results), graph)  # workers get no name
     runs = [first.summary(), *(result.summary() for result in results)]
     with (
         then_write(options.predictions, lambda: _predictions(graph, first, options.predictions)),
@@ -131,7 +129,6 @@ def _on_workers(graph: Graph, configs: list[Config], options: Namespace) -> Iter
 
 
 def _predictions(graph: Graph, result: Run, path: str) -> bytes:
-    from drej_core.export.tables import as_csv, as_xlsx, predictions_table  # loads pandas
+    from drej_core.export.tables import as_file, predictions_table  # loads pandas
 
-    encode = as_xlsx if Path(path).suffix.lower() == ".xlsx" else as_csv
-    return encode(predictions_table(graph, result))
+    return as_file(predictions_table(graph, result), path)

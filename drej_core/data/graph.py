@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from drej_core import limits
+from drej_core.data.columns import NO_NAMES, FeatureNames
 from drej_core.data.masks import splits_from_masks
 from drej_core.errors import InputError
 
@@ -33,6 +34,7 @@ class Graph:
     positions: np.ndarray | None = None  # n × 2, where the graph comes with its own layout
     splits: np.ndarray | None = None  # its own, as `splits_from_masks` gives them
     prefers_random_split: bool = False  # as the named data sets do, to follow the paper
+    feature_names: FeatureNames = NO_NAMES
 
     @property
     def num_nodes(self) -> int:
@@ -111,7 +113,8 @@ class Graph:
     def nameless(self) -> "Graph":
         """Only what the fingerprint covers, so it may be shared with whoever has an equal graph."""
         blank = ("",) * self.num_classes
-        return replace(self, name="", class_names=blank, node_ids=(), notes=(), positions=None)
+        unnamed = replace(self, name="", class_names=blank, feature_names=NO_NAMES)
+        return replace(unnamed, node_ids=(), notes=(), positions=None)
 
     def __repr__(self) -> str:
         return (
@@ -128,6 +131,7 @@ def build_graph(
     *,
     class_names: Sequence[str] | None = None,
     node_ids: Sequence[str] | None = None,
+    feature_names: FeatureNames | None = None,
     notes: Sequence[str] = (),
     directed: bool = False,
     positions: np.ndarray | None = None,
@@ -164,7 +168,8 @@ def build_graph(
     if masks is not None:
         splits, split_notes = splits_from_masks(masks, classes != UNLABELLED, ids)
         found += split_notes
-    return Graph(name, adjacency, x, classes, names, ids, tuple(found), directed, positions, splits)
+    parts = name, adjacency, x, classes, names, ids, tuple(found), directed, positions, splits
+    return Graph(*parts, feature_names=feature_names or FeatureNames.numbered(range(x.shape[1])))
 
 
 def _adjacency(pairs: np.ndarray, n: int, directed: bool) -> tuple[sparse.csr_array, list[str]]:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from drej_core.data.graph import Graph
+from drej_core.training.predict import Prediction
 from drej_core.training.run import Run, RunSummary
 
 _PART_NAMES = ("train", "validation", "test")
@@ -41,13 +42,25 @@ def as_xlsx(table: pd.DataFrame) -> bytes:
     return file.getvalue()
 
 
+def as_file(table: pd.DataFrame, name: str) -> bytes:
+    return as_xlsx(table) if name.lower().endswith(".xlsx") else as_csv(table)
+
+
 def predictions_table(graph: Graph, run: Run) -> pd.DataFrame:
     split = np.full(graph.num_nodes, "", object)
     for name, nodes in zip(_PART_NAMES, run.split, strict=True):
         split[nodes] = name
-    names = np.array([*graph.class_names, ""], object)  # the last stands for UNLABELLED
-    columns = {"label": names[graph.labels], "prediction": names[run.predictions], "split": split}
-    chances = {f"p({name})": run.probabilities[:, k] for k, name in enumerate(graph.class_names)}
+    own = Prediction(graph.class_names, run.predictions, run.probabilities)
+    table = new_predictions_table(graph, own)
+    table.insert(3, "split", split)
+    return table
+
+
+def new_predictions_table(graph: Graph, found: Prediction) -> pd.DataFrame:
+    labels = np.array([*graph.class_names, ""], object)  # the last stands for UNLABELLED
+    classes = np.array(found.class_names, object)
+    columns = {"label": labels[graph.labels], "prediction": classes[found.predictions]}
+    chances = {f"p({name})": found.probabilities[:, k] for k, name in enumerate(classes)}
     return _by_node(graph, columns | chances)
 
 

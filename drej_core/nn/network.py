@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from drej_core.data.graph import Graph
+from drej_core.data.scaling import Standardisation
 from drej_core.nn.config import ModelConfig
 from drej_core.nn.factory import Factory
 from drej_core.nn.gates import Gates, NodeGate
@@ -77,6 +78,7 @@ def build_network(
     device: str = "cpu",
     for_training: bool = False,
     known_labels: np.ndarray | None = None,
+    standardisation: Standardisation | None = None,
 ) -> Network:
     """`known_labels` weighs each node's label as an input, for a model that reads labels."""
     operators = GraphOperators(graph, config.max_ring_size, device, for_training)
@@ -84,7 +86,7 @@ def build_network(
     if config.entry.reads_labels:
         features = _label_input(graph, known_labels, operators)
     else:
-        features = input_features(graph, config.scaling, device, for_training)
+        features = input_features(graph, config.scaling, device, for_training, standardisation)
     factory = Factory(config, features.shape[1], graph.num_classes, rng)
     model = resolve_name(config.entry.builder)(factory).to(device)
     network = Network(model, features, operators, factory)

@@ -9,7 +9,12 @@ from torch import Tensor
 
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
-from drej_core.data.scaling import row_normalised, standardised
+from drej_core.data.scaling import (
+    Standardisation,
+    fit_standardisation,
+    input_matrix,
+    row_normalised,
+)
 from drej_core.ops.aggregation import LinearMap
 from drej_core.ops.sparse import SparseMatrix
 from drej_core.structure.order import training_order
@@ -51,13 +56,17 @@ Features = Tensor | SparseFeatures
 
 @per_graph
 def input_features(
-    graph: Graph, scaling: str, device: str = "cpu", for_training: bool = False
+    graph: Graph,
+    scaling: str,
+    device: str = "cpu",
+    for_training: bool = False,
+    fitted: Standardisation | None = None,
 ) -> Features:
-    """Without features the nodes are one-hot: each learns a vector, and none knows an edge."""
-    x = graph.features if graph.num_features else sparse.eye_array(graph.num_nodes, format="csr")
-    mean = None
+    """`fitted` is a standardisation to use in place of the graph's own."""
+    x, mean = input_matrix(graph), None
     if scaling == "standard":
-        x, mean = standardised(x)
+        fitted = fitted or fit_standardisation(graph)
+        x, mean = fitted.apply(x), fitted.mean
     elif scaling == "rows":
         x = row_normalised(x)
     if for_training:

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from drej_core import limits
+from drej_core.data.columns import FeatureNames
 from drej_core.data.graph import UNLABELLED, Graph, build_graph, counted
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.features import fill_gaps
 from drej_core.readers.inputs import NO_COLUMN
 from drej_core.readers.labels import Classes, read_classes
@@ -19,7 +20,7 @@ from drej_core.readers.numbers import readings
 from drej_core.readers.options import Options
 from drej_core.readers.own_split import split_arrays, with_split_arrays
 from drej_core.readers.screening import clip_wild_cells, without_unfit
-from drej_core.readers.table import cell_text, listed
+from drej_core.readers.table import cell_text
 
 
 def as_array(value: Any, what: str) -> Any:
@@ -99,10 +100,19 @@ def graph_from_arrays(
         edge_notes += _one_way_notes(pairs, n)
     if classes is None:
         classes = Classes(np.full(n, UNLABELLED), [], ["There are no labels to learn."])
-    x, feature_notes = (None, []) if x is None else _screened(x, classes.labels, options)
+    x, kept, feature_notes = _screened(
+        np.empty((n, 0)) if x is None else x, classes.labels, options
+    )
     notes = [*notes, *edge_notes, *classes.notes, *feature_notes]
     graph = build_graph(
-        name, pairs, classes.labels, x, class_names=classes.names, node_ids=node_ids, notes=notes
+        name,
+        pairs,
+        classes.labels,
+        x,
+        class_names=classes.names,
+        node_ids=node_ids,
+        feature_names=FeatureNames.numbered(kept),
+        notes=notes,
     )
     return with_split_arrays(graph, split or {}, options, first_id)
 
@@ -176,10 +186,11 @@ def _matrix(features: Any, missing: Sequence[str] | None) -> Any:
     return np.where(np.isin(x, codes), np.nan, x) if codes else x
 
 
-def _screened(x: Any, labels: np.ndarray, options: Options) -> tuple[Any, list[str]]:
+def _screened(x: Any, labels: np.ndarray, options: Options) -> tuple[Any, np.ndarray, list[str]]:
+    """The matrix, the columns that remain in it, and notes."""
     columns, notes = np.arange(x.shape[1]), list[str]()
     if not len(labels):
-        return x, notes
+        return x, columns, notes
     if not options.keeps("all-features"):
         x, columns, notes = without_unfit(x, labels)
     if not options.keeps("wild-cells"):
@@ -190,7 +201,7 @@ def _screened(x: Any, labels: np.ndarray, options: Options) -> tuple[Any, list[s
     if not sparse.issparse(x) and np.isnan(x).any():
         x = x.astype(float)
         notes += fill_gaps(x)
-    return x, notes
+    return x, columns, notes
 
 
 def _classes(labels: Any, class_names: Sequence[str] | None, options: Options) -> Classes:

@@ -5,13 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers import vocabulary as words
 from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.labels import spelling
 from drej_core.readers.numbers import is_missing, readings
 from drej_core.readers.questions import AmbiguousInputError
-from drej_core.readers.table import Table, listed
+from drej_core.readers.table import Table
 from drej_core.readers.vocabulary import called, plain
 
 

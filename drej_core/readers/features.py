@@ -3,19 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from drej_core import limits
+from drej_core.data.columns import FeatureNames
 from drej_core.data.graph import counted
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.labels import spelling
 from drej_core.readers.numbers import is_missing, is_number, readings
 from drej_core.readers.options import Options
 from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.screening import clip_wild_cells
-from drej_core.readers.table import Table, Typed, listed
+from drej_core.readers.table import Table, Typed
 
 _SAMPLE_CELLS = 200
 _BETWEEN_NUMBERS = re.compile(r"\s*[,;|]\s*|\s+")
@@ -51,13 +53,14 @@ def blanked(cells: np.ndarray, words: Sequence[str] | None) -> np.ndarray:
 
 def read_features(
     table: Table, columns: Sequence[str], options: Options
-) -> tuple[np.ndarray, list[str]]:
-    """The matrix, with NaN where a value is missing, and notes."""
+) -> tuple[np.ndarray, FeatureNames, list[str]]:
+    """The matrix, with NaN where a value is missing, its names, and notes."""
     limits.check_limit("features", len(columns), limits.MAX_FEATURES)
     position = {name: index for index, name in enumerate(table.columns)}
     blocks: dict[str, np.ndarray] = {}
     pending: dict[str, tuple[np.ndarray, np.ndarray, _Parsed]] = {}
-    notes = []
+    named = {column: [column] for column in columns}
+    text_columns, notes = [], []
     for column in columns:
         cells = blanked(table.cells[:, position[column]], options.missing)
         codes, texts = pd.factorize(cells)
@@ -65,10 +68,13 @@ def read_features(
             pending[column] = codes, texts, parsed
         elif not holds_numbers(cells):
             blocks[column] = _indicators(table, column, codes, texts)
+            named[column] = [f"{column}={text}" for text in texts if text]
+            text_columns.append(column)
             made = counted(blocks[column].shape[1], "feature")
             notes.append(f"Text column “{column}” became {made}, one for each value.")
         elif _holds_lists(texts):
             blocks[column] = _split_lists(table, column, codes, texts)
+            named[column] = [f"{column}[{k + 1}]" for k in range(blocks[column].shape[1])]
             notes.append(f"Split column “{column}” into {blocks[column].shape[1]:,} features.")
         else:
             pending[column] = codes, texts, _parse(table, column, texts)
@@ -83,13 +89,14 @@ def read_features(
         if (infinite := np.isinf(block).any(axis=1)).any():
             raise _bad_cell(table, column, table[column][infinite.argmax()], "is not finite")
     x = np.hstack([np.empty((len(table), 0)), *(blocks[column] for column in columns)])
+    names = FeatureNames(tuple(chain.from_iterable(named.values())), tuple(text_columns))
     if options.keeps("wild-cells"):
-        return x, notes
-    names = [column for column in columns for _ in range(blocks[column].shape[1])]
+        return x, names, notes
+    sources = [column for column in columns for _ in named[column]]
     x, wild = clip_wild_cells(
-        x, lambda row, index: table.place(row, names[index]), options.missing is None
+        x, lambda row, index: table.place(row, sources[index]), options.missing is None
     )
-    return x, notes + wild
+    return x, names, notes + wild
 
 
 def _bad_cell(table: Table, column: str, text: str, problem: str) -> InputError:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.numbers import is_missing, is_number
-from drej_core.readers.table import Table, listed, unique_names
+from drej_core.readers.table import Table, unique_names
 from drej_core.readers.vocabulary import plain
 
 _TOP_ROWS = 30

@@ -9,11 +9,10 @@ import pandas as pd
 
 from drej_core import limits
 from drej_core.data.graph import UNLABELLED
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.numbers import is_missing, readings
 from drej_core.readers.options import Options
 from drej_core.readers.questions import AmbiguousInputError
-from drej_core.readers.table import listed
 from drej_core.readers.vocabulary import plain
 
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d{0,17}))(?:[.,]0{1,2})?")

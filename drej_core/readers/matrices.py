@@ -13,12 +13,12 @@ from scipy import sparse
 
 from drej_core import limits
 from drej_core.data.graph import Graph
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.arrays import graph_from_arrays, matrix_pairs
 from drej_core.readers.files import reading
 from drej_core.readers.inputs import Upload
 from drej_core.readers.options import Options
-from drej_core.readers.table import Table, listed, named_columns
+from drej_core.readers.table import Table, named_columns
 from drej_core.readers.vocabulary import called
 
 _MATLAB_NAMES = (

@@ -9,13 +9,13 @@ from typing import Any
 import networkx as nx
 
 from drej_core import limits
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers import vocabulary as words
 from drej_core.readers.delimited import decode
 from drej_core.readers.files import reading, scan_xml, suffix
 from drej_core.readers.inputs import NETWORK_FORMATS, Upload
 from drej_core.readers.options import Options
-from drej_core.readers.table import Table, cell_text, listed, named_columns
+from drej_core.readers.table import Table, cell_text, named_columns
 
 NODE = "node"  # the column that holds each node's own name
 _GML_EXPONENT = re.compile(r'"[^"]*"|#.*|(?<![\w.])(\d+)(?=[eE][+-]?\d)')

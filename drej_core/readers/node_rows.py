@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from drej_core.data.graph import counted
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers import vocabulary as words
 from drej_core.readers.inputs import Columns
 from drej_core.readers.labels import spelling
 from drej_core.readers.numbering import check_same_start, first_row_number, whole_numbers
 from drej_core.readers.options import Options
-from drej_core.readers.table import Table, listed
+from drej_core.readers.table import Table
 from drej_core.readers.vocabulary import plain
 
 

@@ -9,13 +9,13 @@ from scipy import sparse
 
 from drej_core import limits
 from drej_core.data.graph import Graph
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.arrays import graph_from_arrays
 from drej_core.readers.files import open_archive, reading
 from drej_core.readers.inputs import Upload
 from drej_core.readers.options import Options
 from drej_core.readers.own_split import split_arrays
-from drej_core.readers.table import cell_text, listed
+from drej_core.readers.table import cell_text
 
 
 class _Arrays:

@@ -10,13 +10,13 @@ import pandas as pd
 from drej_core import limits
 from drej_core.data.graph import UNLABELLED, Graph
 from drej_core.data.masks import NO_PART, PARTS, splits_from_masks
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers.features import blanked
 from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.numbers import is_missing, readings
 from drej_core.readers.options import Options
 from drej_core.readers.questions import AmbiguousInputError
-from drej_core.readers.table import Table, listed
+from drej_core.readers.table import Table
 from drej_core.readers.vocabulary import plain
 
 _WORDS = (("train", "training"), ("val", "valid", "validation", "dev"), ("test", "testing"))

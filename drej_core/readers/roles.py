@@ -11,7 +11,7 @@ import pandas as pd
 
 from drej_core import limits
 from drej_core.data.graph import UNLABELLED
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers import vocabulary as words
 from drej_core.readers.features import blanked, holds_numbers
 from drej_core.readers.inputs import NO_COLUMN, Columns
@@ -21,7 +21,7 @@ from drej_core.readers.numbers import is_missing, is_number, readings
 from drej_core.readers.options import Options
 from drej_core.readers.own_split import mask_columns
 from drej_core.readers.screening import A_COPY, AN_ID, copies_label, is_id
-from drej_core.readers.table import Table, listed
+from drej_core.readers.table import Table
 from drej_core.readers.vocabulary import called, plain
 
 _GEPHI_DRAWING = {"r", "g", "b", "x", "y", "size"}  # colours often copy the class

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from drej_core.data.graph import UNLABELLED, counted
+from drej_core.errors import listed
 from drej_core.readers.questions import AmbiguousInputError
-from drej_core.readers.table import listed
 
 AN_ID, A_COPY = "is an id, not a measurement", "gives the label away"
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from drej_core import limits
 from drej_core.data.graph import Graph
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers import networks
 from drej_core.readers import vocabulary as words
 from drej_core.readers.arrays import as_array, graph_from_arrays, graph_from_pyg, is_numeric
@@ -25,7 +25,7 @@ from drej_core.readers.options import COLUMN_OPTIONS, Options
 from drej_core.readers.parquet import read_parquet
 from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.roles import id_candidates
-from drej_core.readers.table import Table, listed, named_columns
+from drej_core.readers.table import Table, named_columns
 from drej_core.readers.tabular import graph_from_tables
 from drej_core.readers.workbook import read_sheets
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from drej_core import limits
 from drej_core.data.graph import counted
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 
 _LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -117,10 +117,3 @@ def unique_names(titles: Sequence[str]) -> tuple[str, ...]:
             name = f"{base} ({uses[base] + 1})"
         names[name] = None
     return tuple(names)
-
-
-def listed(items: Iterable[str], most: int = 5) -> str:
-    """The first few items, quoted and cut short, for a message."""
-    texts = list(items)
-    shown = ", ".join(f"“{text[:60]}…”" if text[60:] else f"“{text}”" for text in texts[:most])
-    return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

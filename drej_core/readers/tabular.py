@@ -5,11 +5,11 @@ import pandas as pd
 
 from drej_core import limits
 from drej_core.data.graph import UNLABELLED, Graph, build_graph, counted
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 from drej_core.readers import vocabulary as words
 from drej_core.readers.edge_rows import check_is_edge_list, edge_rows, weighted_rows
 from drej_core.readers.features import fill_gaps, read_features
-from drej_core.readers.inputs import Columns
+from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.labels import Classes, read_classes
 from drej_core.readers.node_rows import match, node_rows, renumbered, rows_as_ids
 from drej_core.readers.options import Options
@@ -22,7 +22,7 @@ from drej_core.readers.roles import (
     unfit_features,
 )
 from drej_core.readers.screening import unfit_notes
-from drej_core.readers.table import Table, listed
+from drej_core.readers.table import Table
 from drej_core.readers.vocabulary import plain
 
 
@@ -53,7 +53,7 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, options: Opt
             "files belong together."
         )
     classes = _classes(nodes, roles, options)
-    x, feature_notes = read_features(nodes, roles.features or (), options)
+    x, feature_names, feature_notes = read_features(nodes, roles.features or (), options)
     limits.check_limit("feature values", len(strays) * x.shape[1], limits.MAX_FEATURE_VALUES)
     if strays:
         x = np.vstack([x, np.full((len(strays), x.shape[1]), np.nan)])
@@ -73,6 +73,7 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, options: Opt
         x,
         class_names=classes.names,
         node_ids=[*ids, *strays],
+        feature_names=feature_names,
         notes=notes,
     )
     return with_split_columns(graph, nodes, roles, options)
@@ -107,7 +108,7 @@ def _classes(nodes: Table, roles: Columns, options: Options) -> Classes:
             f"{nodes.name}: the labels could be in any of the columns {listed(candidates)}. "
             "Which is the label column?",
             "label_column",
-            {column: column for column in candidates[:5]},
+            {column: column for column in candidates[:5]} | {"None of them": NO_COLUMN},
         )
     if not roles.label:
         note = f"{nodes.name}: no column is the label, so there is nothing to learn."

@@ -1,11 +1,22 @@
 """Words for the graph that a run was trained on, which a saved run does not hold."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from drej_core.data.graph import Graph
 from drej_core.training.run import Run
 
 _MOST_LISTED = 12
+
+
+def named_after(run: Run, graph: Graph, choices: Mapping[str, object] | None = None) -> Run:
+    """For its owner, with their names for its graph. The pool's runs are shared, and have none."""
+    return replace(
+        run,
+        class_names=graph.class_names if any(graph.class_names) else (),
+        feature_names=graph.feature_names,
+        graph_description=describe_graph(graph, choices),
+    )
 
 
 def describe_graph(graph: Graph, choices: Mapping[str, object] | None = None) -> str:

@@ -23,18 +23,30 @@ def trained_network(graph: Graph, run: Run) -> Iterator[Network]:
         raise InputError(another_graph(run, graph))
     if run.noise_features and not graph.num_features:
         graph = with_noise_features(graph)
+    known = training_weights(graph, run.metric, run.split.train)
+    with restored_network(graph, run, known) as network:
+        if run.config.plugin_version != run.config.entry.version:
+            with torch.no_grad():
+                if not np.allclose(network().logits.softmax(dim=1), run.probabilities, atol=1e-4):
+                    raise _does_not_fit(run)
+        yield network
+
+
+@contextmanager
+def restored_network(
+    graph: Graph, run: Run, known_labels: np.ndarray | None = None
+) -> Iterator[Network]:
+    """Likewise, on any graph that has the run's features and classes."""
     with fixed_numerics(), own_randomness(run.config):
-        known = training_weights(graph, run.metric, run.split.train)
-        network = build_network(graph, run.config, np.random.default_rng(0), known_labels=known)
+        rng, fitted = np.random.default_rng(0), run.standardisation
+        network = build_network(
+            graph, run.config, rng, known_labels=known_labels, standardisation=fitted
+        )
         network.model.eval()
         try:
             network.model.load_state_dict({k: torch.tensor(it) for k, it in run.weights.items()})
         except RuntimeError as error:
             raise _does_not_fit(run) from error
-        if run.config.plugin_version != run.config.entry.version:
-            with torch.no_grad():
-                if not np.allclose(network().logits.softmax(dim=1), run.probabilities, atol=1e-4):
-                    raise _does_not_fit(run)
         yield network
 
 

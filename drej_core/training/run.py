@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from drej_core.data.columns import NO_NAMES, FeatureNames
+from drej_core.data.scaling import Standardisation
 from drej_core.data.splits import Split
 from drej_core.training.config import METRICS, Config
 
@@ -82,6 +84,10 @@ class Run(RunSummary):
     weights: dict[str, np.ndarray]
     node_gates: np.ndarray | None  # gated layers × rates × n: GraphDRej-Gate and Highway
     layer_choice: np.ndarray | None  # n × layers: the share that JK takes from each
+    standardisation: Standardisation | None = None  # as fitted to the graph's features
+    # Empty in the pool, whose runs anyone with an equal graph may get, and in format 1.
+    class_names: tuple[str, ...] = ()
+    feature_names: FeatureNames = NO_NAMES
     noise_features: bool = False  # in place of missing features, as runs of format 1 had
     graph_description: str = ""  # for people, to find the graph again; format 1 has none
 

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from drej_core import limits
+from drej_core.data.columns import FeatureNames
+from drej_core.data.scaling import Standardisation
 from drej_core.data.splits import Split
 from drej_core.errors import InputError
 from drej_core.nn.catalogue import MODELS
@@ -47,6 +49,9 @@ def encode_run(run: RunSummary) -> bytes:
         arrays |= {name: it for name in _RUN_ARRAYS if (it := getattr(run, name)) is not None}
         arrays |= {f"split.{name}": nodes for name, nodes in run.split._asdict().items()}
         arrays |= {f"weights.{name}": values for name, values in run.weights.items()}
+        header |= {"class_names": run.class_names, "feature_names": run.feature_names._asdict()}
+        fitted = vars(run.standardisation) if run.standardisation else {}
+        arrays |= {f"scaling.{name}": it for name, it in fitted.items() if it is not None}
     file = io.BytesIO()
     text = np.frombuffer(json.dumps(header).encode(), np.uint8)
     np.savez_compressed(file, allow_pickle=False, header=text, **arrays)
@@ -87,23 +92,26 @@ def _run(arrays: dict[str, np.ndarray]) -> RunSummary:
         raise ValueError("the best epoch is not in the history")
     if "graph_fingerprint" not in header:
         return RunSummary(**summary)
-    weights = {
-        name.removeprefix("weights."): it
-        for name, it in arrays.items()
-        if name.startswith("weights.")
-    }
+    fitted, names = _group(arrays, "scaling."), header.get("feature_names", {})
     return Run(
         **summary,
         graph_fingerprint=header["graph_fingerprint"],
         split=Split(*(arrays[f"split.{name}"] for name in Split._fields)),
         probabilities=arrays["probabilities"],
         embeddings=arrays["embeddings"],
-        weights=weights,
+        weights=_group(arrays, "weights."),
+        standardisation=Standardisation(**fitted) if fitted else None,
+        class_names=tuple(map(str, header.get("class_names", ()))),
+        feature_names=FeatureNames(**{key: tuple(map(str, it)) for key, it in names.items()}),
         node_gates=arrays.get("node_gates"),
         layer_choice=arrays.get("layer_choice"),
         noise_features=header["noise_features"],
         graph_description=str(header.get("graph_description", ""))[:_LONGEST_DESCRIPTION],
     )
+
+
+def _group(arrays: dict[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    return {name.removeprefix(prefix): it for name, it in arrays.items() if name.startswith(prefix)}
 
 
 def _config(header: dict[str, Any]) -> Config:

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from drej_core.data.graph import Graph
+from drej_core.data.scaling import fit_standardisation
 from drej_core.data.splits import given_split_number
 from drej_core.errors import DivergedError, InputError, explaining_lack_of_memory
 from drej_core.nn.network import build_network, recording
@@ -20,7 +21,7 @@ from drej_core.training.config import Config
 from drej_core.training.loss import linearised_loss, predicted_classes
 from drej_core.training.optimiser import Adam
 from drej_core.training.process import fixed_numerics, own_randomness
-from drej_core.training.provenance import describe_graph
+from drej_core.training.provenance import named_after
 from drej_core.training.run import Epoch, Run
 from drej_core.training.task import Measured, Task, training_weights
 
@@ -198,7 +199,8 @@ class Trainer:
         val, test = (self._measure(nodes, by_class) for nodes in (self.split.val, self.split.test))
         given_split = given_split_number(self.graph, self.config.seed, self.config.split)
         gates = np.array([by_node(it.mean(dim=1)) for it in node_gates])
-        return Run(
+        standardised = self.config.scaling == "standard" and self.graph.num_features > 0
+        run = Run(
             config=self.config,
             history=tuple(self.history),
             best_epoch=self._best.number,
@@ -210,14 +212,15 @@ class Trainer:
             train_seconds=self.seconds,
             predictions=predicted_classes(by_class)[self._rows].astype(np.int64),
             graph_fingerprint=self.graph.data_fingerprint,
-            graph_description=describe_graph(self.graph),
             split=self.split,
             probabilities=by_node(logits.T.softmax(dim=0).T),
             embeddings=by_node(embedding),
             weights=weights,
             node_gates=self._by_layer_and_rate(gates) if node_gates else None,
             layer_choice=None if shares is None else by_node(shares),
+            standardisation=fit_standardisation(self.graph) if standardised else None,
         )
+        return named_after(run, self.graph)
 
 
 def train(graph: Graph, config: Config | None = None) -> Run:

@@ -1,6 +1,5 @@
 """Take a run out of the app."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,7 +7,7 @@ import streamlit as st
 from drej_core.data.graph import Graph
 from drej_core.export.snippets import command_line, python_script
 from drej_core.training.config import Config
-from drej_core.training.provenance import describe_graph
+from drej_core.training.provenance import named_after
 from drej_core.workers.job import Job
 from session.tasks import on_demand
 from session.visitor import Visitor
@@ -40,7 +39,7 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
             download("History", "history.csv", lambda: tables.as_csv(tables.history_table(run)))
             _graph_download(graph, run.config, view, frame)
             choices = own.choices if (own := visitor.own_in_use) else None
-            named = replace(run, graph_description=describe_graph(graph, choices))
+            named = named_after(run, graph, choices)
             download("Saved run", "run.npz", on_demand(lambda: tasks.saved_run_task(named)))
         st.caption("For a chart as PNG, SVG or CSV, point at it and use the buttons in its corner.")
         st.markdown("**Reproduce this**")
