@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 from uploading import SAMPLES, fetch, upload
 
@@ -142,3 +143,23 @@ def test_the_generator_follows_its_sliders(tab):
     tab.button("Use this graph").click()
     tab.text("Test accuracy")
     expect(tab.graph("nodes").locator(".legend span")).to_have_count(5)
+
+
+def test_a_run_from_the_page_predicts_for_unlabelled_files(new_tab, tmp_path):
+    tab, other = new_tab(), new_tab()
+    run = use_sample(tab, "clean")
+    tab.button("Export").click()
+    saved = fetch(tab, tab.button("Saved run"), tmp_path)
+
+    unlabelled = pd.read_csv(SAMPLES / "clean" / "nodes.csv")[["id", "x3", "x1", "x2"]]
+    unlabelled.to_csv(nodes := tmp_path / "new.csv", index=False)
+    upload(other.open("your-graph?dataset=karate"), SAMPLES / "clean" / "edges.csv", nodes)
+    other.pick("Saved run")
+    other.text("A saved run holds no graph")
+    other.page.locator("input[type=file]").set_input_files(saved)
+    other.button("Predict for karate").click()
+    other.text("lacks “x1”, “x2”, “x3”")
+    other.button("Predict for edges.csv").click()
+    other.text("Predicted for edges.csv")
+    table = pd.read_csv(fetch(other, other.button("Predictions (.csv)"), tmp_path))
+    assert table["prediction"].tolist() == [run.class_names[k] for k in run.predictions]

@@ -48,6 +48,8 @@ with right:
     else:
         report(candidate.graph, "Not yet in use")
         with actions, reporting_errors():
+            if not len(candidate.graph.labelled):
+                st.caption("To predict its labels with a run of yours, go to “Saved run”.")
             split_nodes(candidate.graph, 0)  # refuses a graph that cannot be trained on
             if st.button("Use this graph on every page", type="primary"):
                 visitor.use_graph(candidate)

@@ -1,10 +1,9 @@
-"""Reopen a saved run."""
+"""Reopen a saved run, or predict with it."""
 
 import streamlit as st
 
 from drej_core.data.builtin import BUILT_IN
 from drej_core.data.named import load_named
-from drej_core.errors import InputError
 from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import METRICS
 from drej_core.training.provenance import another_graph
@@ -13,6 +12,7 @@ from drej_core.workers.loading import opening_task
 from session.belongings import OwnGraph
 from session.tasks import result_of
 from session.visitor import OWN_GRAPH, Visitor
+from views.your_graph.prediction import prediction_panel
 from widgets.messages import plain
 from widgets.uploader import uploader
 
@@ -27,11 +27,20 @@ def saved_run_panel(visitor: Visitor) -> None:
         on_change=lambda file: setattr(kept, "run_file", file),
     )
     if kept.run_file is None:
-        st.caption("A saved run holds no graph. If it was trained on yours, load that first.")
+        st.caption(
+            "A saved run holds no graph. Load yours too, to reopen the run on it or to predict."
+        )
         return
     run = _opened(kept.run_file.data, visitor)
-    home = _graph_of(run, visitor)
     st.success(plain(f"{run.config.describe()}: test {METRICS[run.metric]} {run.test_score:.1%}"))
+    _offer_to_open(run, visitor)
+    prediction_panel(kept.run_file, run, visitor.graph)
+
+
+def _offer_to_open(run: Run, visitor: Visitor) -> None:
+    if (home := _graph_of(run, visitor)) is None:
+        st.info(plain(f"{another_graph(run, visitor.graph)} To open the run, load its graph."))
+        return
     if run.config.plugin_version != MODELS[run.config.model].version:
         st.warning("Its plug-in has been edited since, so the Playground will train it again.")
     if st.button("Open in the Playground", type="primary"):
@@ -52,7 +61,7 @@ def _opened(data: bytes, visitor: Visitor) -> Run:
     return run
 
 
-def _graph_of(run: Run, visitor: Visitor) -> str | OwnGraph:
+def _graph_of(run: Run, visitor: Visitor) -> str | OwnGraph | None:
     """Among those that need no download."""
     for own in filter(None, (visitor.own, *visitor.belongings.graphs)):
         if own.graph.data_fingerprint == run.graph_fingerprint:
@@ -60,4 +69,4 @@ def _graph_of(run: Run, visitor: Visitor) -> str | OwnGraph:
     for name in (visitor.dataset, *BUILT_IN):
         if name != OWN_GRAPH and load_named(name).data_fingerprint == run.graph_fingerprint:
             return name
-    raise InputError(f"{another_graph(run, visitor.graph)} Load or choose the run's graph first.")
+    return None

@@ -64,6 +64,11 @@ def upload_panel() -> Reading:
     return reading
 
 
+def uploaded_reading() -> Reading:
+    """Of the files that were given under “Upload”, for the page's other parts."""
+    return Reading() if _request().edges is None else _reading(_request())
+
+
 def uploaded_graph(reading: Reading) -> OwnGraph | None:
     if reading.graph is None:
         return None
