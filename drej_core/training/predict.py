@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from drej_core.data.columns import lined_up
+from drej_core.data.columns import NO_NAMES, lined_up
 from drej_core.data.graph import UNLABELLED, Graph
 from drej_core.errors import InputError, explaining_lack_of_memory, listed
 from drej_core.training.budget import check_budget
@@ -49,10 +49,8 @@ def predict(run: Run, graph: Graph) -> Prediction:
 
 
 def _is_training_graph(run: Run, graph: Graph) -> bool:
-    """Whatever its columns are now called, unless they have changed names with each other."""
-    given, trained = graph.feature_names.names, run.feature_names.names
-    swapped = given != trained and set(given) == set(trained)
-    return graph.data_fingerprint == run.graph_fingerprint and not swapped
+    same_columns = run.feature_names in (NO_NAMES, graph.feature_names)
+    return same_columns and graph.data_fingerprint == run.graph_fingerprint
 
 
 def _check_applies_elsewhere(run: Run) -> None:

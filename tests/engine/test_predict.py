@@ -84,6 +84,7 @@ def test_rows_columns_text_values_and_classes_may_come_in_any_order():
     [
         (frame(NODES).drop(columns="x2"), "lacks “x2”"),
         (frame(NODES).assign(age=0.5), "has “age”, which the run does not know"),
+        (frame(NODES).rename(columns={"x2": "age"}), "lacks “x2” and has “age”"),
         (frame(NODES)[["id", "label"]], "lacks “x1”, “x2”, “x3”"),
         (frame(NODES).assign(x1=1e300), "not a finite number"),
     ],

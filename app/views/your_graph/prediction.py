@@ -22,7 +22,7 @@ def prediction_panel(file: Upload, run: Run, in_use: Graph) -> None:
     st.markdown("**Predict with this run**")
     st.caption(
         "For new nodes or another graph, give its files under “Upload” and come back. It needs "
-        "the run's feature columns, and no labels."
+        "the run's feature columns; labels are optional."
     )
     reading, graphs = uploaded_reading(), {f"{in_use.name}, in use now": in_use}
     if reading.error is not None:
