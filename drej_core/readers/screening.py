@@ -107,7 +107,7 @@ def clip_wild_cells(
         bounds = _tame_range(values[np.isfinite(values)], zeros=x.shape[0] - len(values))
         if bounds is None:
             if may_ask and (code := _code_for_missing(values)) is not None:
-                first = np.argmax(values == code)
+                first = int(np.argmax(values == code))
                 row = columns.indices[part][first] if sparse.issparse(x) else first
                 raise AmbiguousInputError(
                     f"{place(row, column)}: {code:.0f} fills much of this column, far outside its "
