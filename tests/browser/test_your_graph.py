@@ -149,7 +149,8 @@ def test_a_run_from_the_page_predicts_for_unlabelled_files(new_tab, tmp_path):
     tab, other = new_tab(), new_tab()
     run = use_sample(tab, "clean")
     tab.button("Export").click()
-    saved = fetch(tab, tab.button("Saved run"), tmp_path)
+    expect(tab.button("Graph view")).to_be_enabled()  # the menu's last redraw
+    saved = fetch(tab, tab.at_rest().button("Saved run"), tmp_path)
 
     unlabelled = pd.read_csv(SAMPLES / "clean" / "nodes.csv")[["id", "x3", "x1", "x2"]]
     unlabelled.to_csv(nodes := tmp_path / "new.csv", index=False)
