@@ -5,7 +5,7 @@ python benchmarks/best_models.py [--write] [DATASET ...]
 
 import argparse
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
@@ -48,7 +48,7 @@ class Search:
 
 
 USUAL = Search(
-    ("gcn", "sage", "appnp", "gcnii", "mixhop", "gprgnn", "sgc", "labelprop", "mlp"),
+    ("gcn", "appnp", "gcnii", "mixhop", "gprgnn", "sgc", "labelprop", "mlp"),
     {"split": "given", "patience": 30, "max_epochs": 250},
     {
         "style": list(STYLES),
@@ -70,7 +70,7 @@ USUAL = Search(
             ("residual", 0.5, 5e-4, "own"),
         ]
     ],
-    tries=30,
+    tries=24,
     seeds=2,
     finalists=2,
 )
@@ -90,7 +90,8 @@ DEEP = Search(
     seeds=1,
     finalists=1,
 )
-SEARCHES = dict.fromkeys(("cora", "citeseer", "chameleon", "squirrel", "wisconsin"), USUAL)
+SEARCHES = dict.fromkeys(("cora", "citeseer", "chameleon", "squirrel"), USUAL)
+SEARCHES["wisconsin"] = replace(USUAL, rivals=(*USUAL.rivals, "sage"))
 SEARCHES["minesweeper"] = DEEP
 
 

@@ -43,7 +43,8 @@ def test_inspect_counts_cora(capsys):
     assert found["rings"]["2"] == {"pairs": 86_332, "empty": 141, "estimated": False}
 
 
-def test_sweep_makes_repeated_options_axes(capsys, tmp_path):
+def test_sweep_makes_repeated_options_axes(capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("DREJ_CACHE", str(tmp_path))
     line = (
         "sweep --dataset opposites --dilations 1 --dilations 2 --rejection --no-rejection --seeds 2"
     )
