@@ -1,6 +1,6 @@
 """The bar of controls at the top of a page. Every widget derives from a `Setting`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -17,6 +17,7 @@ from widgets.bound import bound, redraw
 from widgets.messages import plain
 
 MAIN_SETTINGS = ("model", "layers", "dilations", "rejection")
+_FIRST_SCHEDULE = "1/2/4"
 _DEPTHS = (*range(1, 11), 12, 16, 20, 24, 32, 48, 64, 96, 128)
 
 
@@ -82,15 +83,27 @@ def _layers(visitor: Visitor) -> None:
 
 
 def _dilations(visitor: Visitor) -> None:
-    if is_schedule(rates := visitor.config.dilations):
-        bound(st.text_input, width=170, **_setting(visitor, "dilations", value=as_text(rates)))
+    rates_control(**_setting(visitor, "dilations"))
+
+
+def rates_control(
+    label: str, *, value: tuple, on_change: Callable[[Any], None], help: str, **keywords: Any
+) -> None:
+    """Buttons for a γ set, of which the last starts a schedule. That is then typed."""
+    if is_schedule(value):
+        hint = f"{help} Type a set, such as 1,2, to get the buttons back."
+        keywords |= {"value": as_text(value), "on_change": on_change, "help": hint}
+        bound(st.text_input, "γ schedule", width=170, **keywords)
         return
-    chosen = list(rates)
     bound(
         st.segmented_control,
-        options=sorted({1, 2, 3, 4, *chosen}),
+        label,
+        options=[*sorted({1, 2, 3, 4, *value}), _FIRST_SCHEDULE],
         selection_mode="multi",
-        **_setting(visitor, "dilations", value=chosen),
+        value=list(value),
+        on_change=lambda new: on_change(_FIRST_SCHEDULE if _FIRST_SCHEDULE in new else new),
+        help=f"{help} The last button starts one that you can edit.",
+        **keywords,
     )
 
 

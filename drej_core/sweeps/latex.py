@@ -45,13 +45,13 @@ def latex_table(
             if every_test_score or cell is recommended:
                 test = _mean([run.test_score for run in cell.runs], bold=cell is recommended)
                 if not beats_guessing(scoring.graph, cell.runs):
-                    test, guessing = rf"{test}$^\dagger$", True
+                    test, guessing = rf"{test}\,\dag", True
         rows.append([*(_value(cell.config, name) for name in axes), str(len(cell.runs)), val, test])
 
     caption = [_method(scoring), _shared_settings(configs, axes)]
     caption.append("Bold: recommended on validation." if verdict else "The sweep is unfinished.")
     if guessing:
-        caption.append(r"$\dagger$: not clearly better than guessing.")
+        caption.append(r"\dag: not clearly better than guessing.")
     header, *body = (" & ".join(row) + r" \\" for row in (head, *rows))
     lines = [r"\begin{table}", r"\centering", rf"\caption{{{' '.join(filter(None, caption))}}}"]
     lines += [rf"\begin{{tabular}}{{{'l' * len(axes)}rrr}}", r"\hline", header, r"\hline", *body]

@@ -45,3 +45,28 @@ def test_gpr_gnn_draws_its_hop_weights(tab):
     expect(tab.player("epoch")).to_contain_text("chosen")
     assert tab.traces("hop-weights")[0]["y"] == pytest.approx(run.hop_weights, abs=0.03)
     expect(tab.chart("gates")).to_have_count(0)
+
+
+def test_a_schedule_is_entered_in_the_bar_and_drawn_on_every_page(tab):
+    tab.open("?dataset=karate&model=graphdrej-gate&max_epochs=3").text("Test accuracy")
+    tab.pick("1/2/4")
+    box = tab.page.get_by_role("textbox", name="γ schedule")
+    tab.type(box, "1/2,3")
+    box.press("Enter")
+    expect(tab.chart("gates")).to_contain_text("γ = 3")
+    drawn = [[it is not None for it in trace["y"]] for trace in tab.traces("gates")[:3]]
+    assert drawn == [[1, 0, 1], [0, 1, 0], [0, 1, 0]]
+    tab.text("Test accuracy")
+    tab.pick("Gate")
+    tab.text("Layer 1, γ = 1")
+
+    tab.go_to("Receptive field")
+    tab.text("with γ={1/2,3}")
+    tab.pick("Path weights (Eq. 8)")
+    tab.text("the node 5 back weighs 0.0625")  # ½ · (½ · ½) · ½: layer 2 averages its two kernels
+    expect(tab.page.get_by_text("Layer 2, γ=1")).to_have_count(0)
+    tab.pick("Two nodes")
+    tab.text("of their weight with RM off")
+    tab.type(box, "2")
+    box.press("Enter")
+    expect(box).to_have_count(0)

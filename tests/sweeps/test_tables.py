@@ -67,7 +67,7 @@ def test_drej_sweep_writes_them_and_owns_up_to_guessing(tmp_path, capsys):
     files = ["--latex", str(tmp_path / "t.tex"), "--seeds-csv", str(tmp_path / "s.csv")]
     assert main([*command, *files]) == 0
     assert re.search("Recommended: MLP.*\nNo better than guessing", capsys.readouterr().out)
-    assert r"\dagger" in (tmp_path / "t.tex").read_text()
+    assert r"\dag" in (tmp_path / "t.tex").read_text()
     assert main([*command, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["metric"], report["cells"][0]["beats_guessing"]) == ("macro_f1", False)

@@ -1,15 +1,19 @@
 """The controls that only the Over-smoothing page has."""
 
+from typing import Any
+
 import streamlit as st
 
 from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph
+from drej_core.errors import InputError
 from drej_core.nn.catalogue import MODELS
 from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
 from views.oversmoothing.depth import DEPTHS, depth_configs
 from widgets.bound import bound
+from widgets.controls import rates_control
 from widgets.messages import plain
 
 _SMALL_NODES = 1_000
@@ -51,6 +55,20 @@ def example_buttons(visitor: Visitor) -> None:
             )
 
 
+def _depth_rates(visitor: Visitor) -> tuple:
+    """Apart from the scene's, so that the plot starts from plain neighbours."""
+    spec, rates = SETTINGS["dilations"], st.session_state.get("depth-rates", (1,))
+
+    def change(new: Any) -> None:
+        try:
+            st.session_state["depth-rates"] = spec.check("dilations", new)
+        except InputError as error:
+            visitor.notices.append(str(error))
+
+    rates_control(spec.label, value=rates, on_change=change, help=plain(spec.help), key="depth-set")
+    return rates
+
+
 def depth_controls(visitor: Visitor) -> tuple[list[Config], int]:
     """The configs to compare, and the number of seeds."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -64,14 +82,7 @@ def depth_controls(visitor: Visitor) -> tuple[list[Config], int]:
             persist_state="session",
             width=400,
         )
-        rates = st.segmented_control(
-            SETTINGS["dilations"].label,
-            (1, 2, 3),
-            selection_mode="multi",
-            default=[1],
-            key="depth-rates",
-            persist_state="session",
-        )
+        rates = _depth_rates(visitor)
         bound(
             st.segmented_control,
             "Recipe",
@@ -89,4 +100,4 @@ def depth_controls(visitor: Visitor) -> tuple[list[Config], int]:
             "Seeds", 1, 10, 3, key="depth-seeds", persist_state="session", width=130
         )
     configs = depth_configs(visitor.config, models, [depth for depth in DEPTHS if depth <= deepest])
-    return [config.but(dilations=tuple(rates or [1])) for config in configs], seeds
+    return [config.but(dilations=rates) for config in configs], seeds

@@ -21,7 +21,7 @@ def show_table(table: Table) -> None:
             cells = {table.row_heading: [row.label for row in rows]} | block_columns(rows)
             body = markdown_table([list(cells), *zip(*cells.values(), strict=True)])
             st.markdown(f"**{block}**\n\n{body}", width="content")
-    st.caption("Test accuracy in %. Ours are means ± their 95% interval over the seeds.")
+    st.caption("Test accuracy in %. Ours are means ± their 95% interval, over random splits.")
 
 
 def show_figure_5(results: Results) -> None:

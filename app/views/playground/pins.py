@@ -7,6 +7,7 @@ from drej_core.errors import InputError
 from drej_core.figures import colours
 from drej_core.figures.names import difference
 from drej_core.training.config import METRICS, Config
+from drej_core.training.scoring import beats_guessing
 from drej_core.workers.job import Job
 from session.visitor import PIN_LETTERS, Visitor
 from widgets.messages import plain
@@ -93,4 +94,5 @@ def _result(job: Job | None) -> str:
         return "failed"
     if (run := job.summary) is None:
         return "training…"
-    return f"test {METRICS[run.metric]} {run.test_score:.1%}"
+    guesses = "" if beats_guessing(job.graph, [run]) else ", no better than guessing"
+    return f"test {METRICS[run.metric]} {run.test_score:.1%} ({run.split_kind} split){guesses}"

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from drej_core.analysis.path_weights import path_weights
+from drej_core.analysis.path_weights import equal_gates, mean_gate, path_weights
 from drej_core.analysis.walks import mean_distance
 from drej_core.data.graph import Graph
 from drej_core.figures.untrained import weights_along_chain
@@ -15,6 +15,7 @@ from session.live import finished
 from session.visitor import current_visitor
 from widgets.bound import bound
 from widgets.chart import chart
+from widgets.messages import plain
 
 _MOST_SLIDERS = 12
 _MOST_TERMS = 7
@@ -22,10 +23,10 @@ _MOST_TERMS = 7
 
 def paths_section(config: Config, key: str, graph: Graph | None = None, height: int = 380) -> None:
     """For the config's depth and γ set. With a graph, a button loads the gates learned on it."""
-    rates, shape = config.dilations, (config.layers, config.dilations)
+    rates, shape = config.rates, (config.layers, config.dilations)
     if st.session_state.get(f"{key}-shape") != shape:
         st.session_state[f"{key}-shape"] = shape
-        st.session_state[f"{key}-gates"] = np.full((config.layers, len(rates)), 0.5)
+        st.session_state[f"{key}-gates"] = equal_gates(config, 0.5)
         st.session_state[f"{key}-scaled"] = config.layers > 6  # raw weights grow like 2ᴷ
     gates = st.session_state[f"{key}-gates"]
 
@@ -43,11 +44,27 @@ def paths_section(config: Config, key: str, graph: Graph | None = None, height: 
             on_change=lambda on: st.session_state.update({f"{key}-scaled": on}),
         )
         _sliders(key, gates, rates)
-    weights, plain = (path_weights(it, rates, scaled) for it in (gates, np.ones_like(gates)))
+    weights, ungated = (path_weights(it, rates, scaled) for it in (gates, equal_gates(config, 1)))
     with picture:
-        st.markdown(_sentence(weights, plain))
-        chart(f"{key}-weights", weights_along_chain(weights, plain), height)
+        st.markdown(_sentence(weights, ungated))
+        chart(f"{key}-weights", weights_along_chain(weights, ungated), height)
         st.latex(_equation(config.layers, weights))
+        if caveat := _caveat(config):
+            st.caption(caveat)
+
+
+def _caveat(config: Config) -> str | None:
+    """What the chosen network does that Eq. 8 leaves out."""
+    if not config.reads("dilations"):
+        return (
+            "Eq. 8 is for layers that add one gated message from the neighbours. Whatever else "
+            f"the layers of {plain(config.entry.label)} do is left out here."
+        )
+    if config.kernel_weights == "own":
+        return "With a W for each ring, the network can also rescale or subtract these terms."
+    if config.residual:
+        return "The residual connections, which add weight to the short paths, are left out here."
+    return None
 
 
 def _load_button(graph: Graph, config: Config, key: str, gates: np.ndarray) -> None:
@@ -66,10 +83,12 @@ def _load_button(graph: Graph, config: Config, key: str, gates: np.ndarray) -> N
 def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
     """One for each gate or, if those are too many, one for each γ that sets all its layers."""
     rows = {f"Layer {k + 1}": slice(k, k + 1) for k in range(len(gates))}
-    if gates.size > _MOST_SLIDERS:
+    present = ~np.isnan(gates)  # a schedule gives a layer only some of the rates
+    if present.sum() > _MOST_SLIDERS:
         rows = {"All layers": slice(None)}
     for name, layers in rows.items():
-        for place, column in enumerate(st.columns(len(rates))):
+        places = np.flatnonzero(present[layers].any(axis=0))
+        for place, column in zip(places, st.columns(len(places)), strict=True):
             part = gates[layers, place]
             bound(
                 column.slider,
@@ -78,21 +97,21 @@ def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
                 max_value=1.0,
                 step=0.01,
                 key=f"{key}-{name}-{place}",
-                value=round(float(part.mean()), 2),
-                on_change=partial(np.copyto, part),
+                value=round(mean_gate(part), 2),
+                on_change=partial(np.copyto, part, where=present[layers, place]),
             )
 
 
-def _sentence(weights: np.ndarray, plain: np.ndarray) -> str:
+def _sentence(weights: np.ndarray, ungated: np.ndarray) -> str:
     farthest, heaviest = len(weights) - 1, int(weights.argmax())
     most = "the node itself" if heaviest == 0 else f"the node {heaviest} back"
     said = (
         f"Drag a gate and watch the far end: every path multiplies the gates on its way, so the "
-        f"node {farthest} back weighs **{weights[-1]:.3g}**, against {plain[-1]:.3g} with RM off. "
-        f"The most weight is on {most}, and the mean distance is **{mean_distance(weights):.1f}**, "
-        f"against {mean_distance(plain):.1f}."
+        f"node {farthest} back weighs **{weights[-1]:.3g}**, against {ungated[-1]:.3g} with RM "
+        f"off. The most weight is on {most}, and the mean distance is "
+        f"**{mean_distance(weights):.1f}**, against {mean_distance(ungated):.1f}."
     )
-    gaps = np.flatnonzero(plain == 0)
+    gaps = np.flatnonzero(ungated == 0)
     if not len(gaps):
         return said
     end = "…" if len(gaps) > 4 else "."

@@ -10,6 +10,7 @@ from drej_core.analysis.distances import Distance, subsets, suggested_sets
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.figures.names import set_name
+from drej_core.settings import is_schedule
 from drej_core.sweeps.cells import grid
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
@@ -21,7 +22,7 @@ _RM = {"On": (True,), "Off": (False,), "Both": (True, False)}
 
 @dataclass(frozen=True)
 class Plan:
-    sets: tuple[tuple[int, ...], ...]
+    sets: tuple[tuple, ...]  # γ sets or schedules
     depths: tuple[int, ...] = (1, 2, 3, 4)
     rejection: str = "On"
     seeds: int = 5
@@ -30,6 +31,10 @@ class Plan:
         if not base.reads("dilations"):
             base = base.but(model="graphdrej")
         return grid(base, rejection=_RM[self.rejection], dilations=self.sets, layers=self.depths)
+
+
+def _set_order(rates: tuple) -> tuple:
+    return is_schedule(rates), len(rates), rates
 
 
 def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
@@ -52,9 +57,7 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
     def checked(name: str) -> Callable[[list[str]], tuple]:
         def read(texts: list[str]) -> tuple:
             values = {SETTINGS[name].check(name, text) for text in texts}
-            return tuple(
-                sorted(values, key=lambda it: (len(it), it) if name == "dilations" else it)
-            )
+            return tuple(sorted(values, key=_set_order if name == "dilations" else None))
 
         return read
 
@@ -67,7 +70,7 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
             max_selections=16,
             select_all=False,  # or Enter would add every set that resembles the typed one
             wrap=True,
-            help="Type any set, such as 1,5.",
+            help="Type any set, such as 1,5, or a schedule of sets by layer, such as 1/2/4.",
             **field("sets", [set_name(it) for it in plan.sets], checked("dilations")),
         )
         bound(

@@ -32,7 +32,8 @@ def saved_run_panel(visitor: Visitor) -> None:
         )
         return
     run = _opened(kept.run_file.data, visitor)
-    st.success(plain(f"{run.config.describe()}: test {METRICS[run.metric]} {run.test_score:.1%}"))
+    score = f"test {METRICS[run.metric]} {run.test_score:.1%}, on a {run.split_kind} split"
+    st.success(plain(f"{run.config.describe()}: {score}"))
     _offer_to_open(run, visitor)
     prediction_panel(kept.run_file, run, visitor.graph)
 
