@@ -63,7 +63,7 @@ def _trained(view: View, graph: Graph, key: str) -> None:
             )
             st.button("Run it live", on_click=lambda: _go_live(view))
     elif view.picture == "verdict":
-        verdict_section(graph, view.configs[0], "lesson")
+        verdict_section(graph, view.configs[0], key)
     else:
         sweep = current_visitor().sweep(
             "lesson", graph, view.configs, view.seeds, reuse=results is None
