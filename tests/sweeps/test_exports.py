@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from drej_core.nn.parts import Pass
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,8 +17,8 @@ from drej_core.data.generate import generate_graph
 from drej_core.export import tables
 from drej_core.export.snippets import command_line, python_script
 from drej_core.readers.inputs import Upload
+from drej_core.training.restore import trained_network
 from drej_core.training.storage import encode_run
-from drej_core.training.trainer import trained_model
 
 TESTS = Path(__file__).parents[1]
 
@@ -85,15 +84,14 @@ def test_a_saved_run_reopens_whole(model, tmp_path):
     np.testing.assert_equal(
         *({**vars(it), "history": [*map(vars, it.history)]} for it in (opened, run))
     )
-    network = trained_model(graph, opened)
-    logits = network.classify(network.embed(Pass()), Pass())
-    assert np.array_equal(logits.argmax(dim=0), run.predictions)
+    with trained_network(graph, opened) as network:
+        assert np.array_equal(network().logits.argmax(dim=1), run.predictions)
 
 
 def test_a_run_saved_in_format_1_still_opens():
     run = load_run(TESTS / "sweeps" / "run-format-1.npz")
-    network = trained_model(load_graph("karate"), run)
-    assert np.allclose(network.embed(Pass()).detach(), run.embeddings, atol=1e-4)
+    with trained_network(load_graph("karate"), run) as network:
+        assert np.allclose(network().embedding.detach(), run.embeddings, atol=1e-4)
     assert (run.config, run.epochs) == (Config(layers=2, hidden=4, max_epochs=3), 3)
 
 
