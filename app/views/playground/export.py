@@ -27,6 +27,8 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
 
     with menu, st.container(width=520):
         frame = paused_frame(view.clock) if view.clock and len(view.frames) > 1 else 0
+        if frame is None:  # the answer redraws the menu, which would void a download begun by then
+            return
         with st.container(horizontal=True, gap="xsmall"):
             predictions, embeddings = tables.predictions_table, tables.embeddings_table
             for label, name, table, encode in (
@@ -47,10 +49,10 @@ def export_menu(visitor: Visitor, job: Job, view: NodesView) -> None:
         st.code(python_script(visitor.source, run.config), "python", wrap_lines=True)
 
 
-def _graph_download(graph: Graph, config: Config, view: NodesView, frame: int | None) -> None:
+def _graph_download(graph: Graph, config: Config, view: NodesView, frame: int) -> None:
     """The frame on screen."""
     label = "Graph view (.html)"
-    if frame is None or frame >= len(view.frames):
+    if frame >= len(view.frames):
         st.button(label, icon=":material/download:", disabled=True)
         return
     title = f"{graph.name}: {config.describe()}. {view.frames[frame]}"
