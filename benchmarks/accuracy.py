@@ -16,11 +16,15 @@ from drej_core.nn.catalogue import MODELS
 from drej_core.sweeps.sweep import Sweep
 
 DEEP = {"dilations": [1], "layers": 32}
+DEEPER = DEEP | {"layers": 64}
 HEADLINES = [
     ("cora", 10, {"layers": 2}),
     ("citeseer", 10, {"layers": 2}),
-    ("cora", 5, {"dilations": [1], "layers": 64}),
+    ("cora", 5, DEEPER),
+    ("cora", 5, DEEPER | {"fixed_gate": Config(**DEEPER).gate_start}),
+    ("cora", 5, DEEPER | {"rejection": False}),
     ("communities", 5, DEEP),
+    ("communities", 5, DEEP | {"fixed_gate": Config(**DEEP).gate_start}),
     ("communities", 5, DEEP | {"rejection": False}),
     ("communities", 5, DEEP | {"model": "mlp"}),
     ("communities", 5, {"model": "mlp", "layers": 2}),
