@@ -16,6 +16,7 @@ from drej_core.training.config import Config
 
 # A kernel's other costs, counted in additions along its ring; fitted to timings at width 16.
 _PER_NODE, _PER_KERNEL = 16, 15_000
+_UNTRAINED_SHARE = 0.01  # one forward pass, beside some fifty epochs forward and back
 _BYTES_PER_PAIR = 24  # a ring, its weights and their transpose
 _SMALL_NODES, _SMALL_ENTRIES, _COUNTED_ENTRIES = 5_000, 40_000, 1_000_000
 _LIGHT_BYTES, _LIGHT_ADDITIONS = 48 * 2**20, 200_000_000
@@ -32,15 +33,23 @@ def kernel_work(graph: Graph, additions: float) -> float:
 
 def epoch_work(graph: Graph, config: Config) -> float:
     """Ranks configs by cost. Unlike a timing, it is the same on every machine and every day."""
+    entry = config.entry
 
     def additions(rate: int) -> float:
+        if not entry.passes_messages:
+            return 0
         pairs = estimate_ring(graph, rate).pairs
         if config.max_ring_size is not None:
             return min(pairs, graph.num_nodes * config.max_ring_size)
         return pairs if config.aggregate == "max" else pairs * additions_per_pair(graph, rate)
 
     kernel = {rate: kernel_work(graph, additions(rate)) for rate in config.rates}
-    return config.hidden * sum(kernel[rate] for rates in config.schedule for rate in rates)
+    kernels = sum(kernel[rate] for rates in config.schedule for rate in rates)
+    if not entry.weightless_layers:
+        return config.hidden * kernels
+    predictor = config.hidden * kernel_work(graph, 0) if config.reads("hidden") else 0
+    work = predictor + graph.num_classes * kernels
+    return _UNTRAINED_SHARE * work if entry.reads_labels else work
 
 
 def epoch_works(graph: Graph, configs: Sequence[Config]) -> list[float]:

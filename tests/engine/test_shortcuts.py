@@ -67,6 +67,16 @@ def test_the_cost_estimate_counts_the_additions_that_training_makes(distance):
     assert epoch_work(graph, config.but(aggregate="max")) == pytest.approx(every_pair, rel=0.1)
 
 
+def test_the_cost_estimate_knows_what_a_model_leaves_out():
+    graph = load_graph("communities")
+    cheapest_first = [
+        Config(model="labelprop", layers=50),
+        *(Config(model=name) for name in ("sgc", "appnp", "mlp", "gcn", "graphdrej")),
+    ]
+    works = [epoch_work(graph, config) for config in cheapest_first]
+    assert works == sorted(set(works))
+
+
 def test_a_graph_without_hubs_keeps_its_plain_rings():
     assert isinstance(in_training(random_graph(3000, 6000)).ring(2), SparseMatrix)
 
