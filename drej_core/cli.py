@@ -68,14 +68,16 @@ def build_parser() -> argparse.ArgumentParser:
     _run_options(train, "run")
     _repeat_options(train, seeds=1)
     train.add_argument(
-        "--predictions", metavar="FILE", help="write the first run's (.csv or .xlsx)"
+        "--predictions", metavar="FILE", help="write the first run's (.csv, .xlsx or .parquet)"
     )
     train.add_argument("--save", metavar="FILE", help="write the first run, with its weights")
 
     predict = commands.add_parser("predict", help="apply a saved run to a graph's nodes")
     predict.add_argument("--run", required=True, metavar="FILE", help="from drej train --save")
     _graph_options(predict)
-    predict.add_argument("--predictions", metavar="FILE", help="write them (.csv or .xlsx)")
+    predict.add_argument(
+        "--predictions", metavar="FILE", help="write them (.csv, .xlsx or .parquet)"
+    )
 
     inspect = commands.add_parser("inspect", help="report on a graph and its rings")
     _graph_options(inspect)

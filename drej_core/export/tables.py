@@ -43,6 +43,9 @@ def as_xlsx(table: pd.DataFrame) -> bytes:
 
 
 def as_file(table: pd.DataFrame, name: str) -> bytes:
+    """In the format that the name ends in; CSV for any other name."""
+    if name.lower().endswith(".parquet"):
+        return bytes(table.to_parquet(index=False))
     return as_xlsx(table) if name.lower().endswith(".xlsx") else as_csv(table)
 
 

@@ -142,3 +142,7 @@ def test_the_command_writes_a_table_and_spares_its_run(tmp_path, capsys):
     assert list(json.loads(capsys.readouterr().out)["predictions"].values()) == expected
     assert written["prediction"].tolist() == expected
     assert_as_trained(written[[f"p({name})" for name in CLEAN.class_names]], run)
+
+    parquet = table.with_suffix(".parquet")
+    assert main([*words, f"--predictions={parquet}"]) == 0
+    assert pd.read_parquet(parquet)["prediction"].tolist() == expected
