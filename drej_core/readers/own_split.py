@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,27 @@ def _parts_of(names: Iterable[str], forms: Sequence[str]) -> dict[str, int]:
 
 
 def mask_columns(columns: Iterable[str]) -> dict[str, int]:
-    return _parts_of(columns, _MASK_NAMES)
+    """A name may end in the number of its split, as `train_mask_0` does."""
+    stems = {column: plain(column).rstrip(digits) for column in columns}
+    numbered = _parts_of(set(stems.values()) - _PART_OF_WORD.keys(), _MASK_NAMES)
+    found = {column: numbered[stem] for column, stem in stems.items() if stem in numbered}
+    return _parts_of(stems, _MASK_NAMES) | found
+
+
+def _split_number(column: str) -> str:
+    name = plain(column)
+    return name[len(name.rstrip(digits)) :]
+
+
+def names_parts(cells: np.ndarray) -> bool:
+    """Whether a column holds a split, whatever it is called."""
+    parts = set()
+    for text in cells:
+        if text.casefold() in _PART_OF_WORD:
+            parts.add(_PART_OF_WORD[text.casefold()])
+        elif not is_missing(text):
+            return False
+    return {_TRAINING, _TEST} <= parts
 
 
 def split_arrays(keys: Iterable[str], options: Options) -> dict[str, int]:
@@ -60,14 +81,17 @@ def with_split_columns(graph: Graph, nodes: Table, roles: Columns, options: Opti
         return _without_split(graph, columns)
     if roles.split in roles.taken:
         raise InputError(f"Column “{roles.split}” cannot be the split and have another role too.")
-    masks = np.zeros((len(PARTS), graph.num_nodes), bool)
+    numbers = list(dict.fromkeys(filter(None, map(_split_number, columns)))) or [""]
+    limits.check_limit("splits", len(numbers), limits.MAX_SPLITS)
+    masks = np.zeros((len(PARTS), len(numbers), graph.num_nodes), bool)
     part_of_mask = mask_columns(columns)
     with _asking(columns, _other_split_columns(nodes, columns)):
         for column in columns:
             mask = None if roles.split else part_of_mask[column]
             parts = _parts_in(nodes, column, mask, options)
             rows = np.flatnonzero(parts != NO_PART)
-            masks[parts[rows], rows] = True
+            number = _split_number(column)  # a column without one holds for every split
+            masks[parts[rows], numbers.index(number) if number else slice(None), rows] = True
         return _with_masks(graph, list(masks), columns)
 
 

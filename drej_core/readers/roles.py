@@ -19,7 +19,7 @@ from drej_core.readers.labels import holds_classes, read_classes, spelling
 from drej_core.readers.numbering import whole_numbers
 from drej_core.readers.numbers import is_missing, is_number, readings
 from drej_core.readers.options import Options
-from drej_core.readers.own_split import mask_columns
+from drej_core.readers.own_split import mask_columns, names_parts
 from drej_core.readers.screening import A_COPY, AN_ID, copies_label, is_id
 from drej_core.readers.table import Table
 from drej_core.readers.vocabulary import called, plain
@@ -59,8 +59,7 @@ def assign_roles(edges: Table, nodes: Table | None, options: Options) -> Columns
     features = tuple(dict.fromkeys(_column(nodes, name) for name in chosen.features or ()))
     roles = Columns(source, target, node_id, label, features, weight, _find(nodes, chosen.split))
     if roles.split is None:
-        named = (c for c in called(nodes.columns, ["split"]) if c not in roles.taken)
-        roles = replace(roles, split=next(named, None))
+        roles = replace(roles, split=_guess_split(nodes, roles))
     if label is None:
         candidates = label_candidates(nodes, roles)
         label = None if candidates[1:] else next(iter(candidates), NO_COLUMN)
@@ -70,6 +69,17 @@ def assign_roles(edges: Table, nodes: Table | None, options: Options) -> Columns
     numeric = feature_candidates(nodes, roles, nodes.columns, options)
     unfit = unfit_features(nodes, roles, numeric, options)
     return replace(roles, features=tuple(column for column in numeric if column not in unfit))
+
+
+def _guess_split(nodes: Table, roles: Columns) -> str | None:
+    """None where mask columns give it, or nothing does."""
+    taken = roles.taken.union(called(nodes.columns, words.LABELS))
+    free = [column for column in nodes.columns if column not in taken]
+    if named := called(free, ["split"]):
+        return named[0]
+    if mask_columns(free):
+        return None
+    return next((column for column, cells in _with_cells(nodes, free) if names_parts(cells)), None)
 
 
 def id_candidates(nodes: Table) -> list[str]:

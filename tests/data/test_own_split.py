@@ -57,6 +57,9 @@ def from_graphml(columns, **options):
         (from_tables, masks("{}_mask"), 1),
         (from_tables, masks("{}"), 1),
         (from_tables, {name: it.astype(int) for name, it in masks("is_{}").items()}, 1),
+        (from_tables, {"set": WORDS}, 1),
+        (from_tables, {"split_0": WORDS, "split_1": WORDS[::-1]}, 1),
+        (from_tables, masks("{}_mask_0") | masks("{}_mask_1", PARTS[1]), 2),
         (from_graphml, {"split": WORDS}, 1),
         (from_graphml, masks("{}_mask"), 1),
         (from_pyg, masks("{}_mask"), 1),
@@ -79,6 +82,7 @@ def test_each_form_gives_the_split_and_no_feature(read, split, count):
         (from_tables, {"split": np.where(WORDS == "val", "train", WORDS)}, "no labelled valid"),
         (from_tables, {"split": np.where(WORDS == "val", "held", WORDS)}, "row .*“held” is not"),
         (from_tables, {"split": PARTS[0]}, "“2” is not train, val or test"),
+        (from_tables, {"set": np.where(WORDS == "val", "train", WORDS)}, "no labelled valid"),
         (from_tables, {"is_train": PARTS[0] == 0}, "no labelled validation"),
         (from_tables, masks("is_{}") | {"is_test": 2}, "“2” is not 0, 1"),
         (from_tables, masks("is_{}") | {"is_test": True}, "and the test nodes"),
@@ -100,6 +104,14 @@ def test_another_column_is_offered_and_then_is_not_the_label():
         load_graph(edges=frame(EDGES), nodes=nodes, label_column="field")
     graph = load_graph(edges=frame(EDGES), nodes=nodes, split_column="fold")
     assert graph.fingerprint == from_tables({"split": WORDS}).fingerprint
+
+
+def test_a_mask_without_a_number_holds_for_every_split():
+    first, swapped = PARTS[0], np.array([1, 0, 2, -1])[PARTS[0]]
+    columns = masks("{}_mask1", first) | masks("{}_mask2", swapped)
+    del columns["test_mask2"]
+    columns["test_mask"] = columns.pop("test_mask1")
+    assert from_tables(columns).splits.tolist() == [first.tolist(), swapped.tolist()]
 
 
 def test_a_lone_is_valid_stays_a_feature():
