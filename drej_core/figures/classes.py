@@ -30,7 +30,7 @@ def confusion_matrix(confusion: Confusion, marked: tuple[int, int] | None = None
         "meta": {"values": counts},
         "texttemplate": "%{text}" if len(classes) <= _MOST_WITH_NUMBERS else "",
         "textfont": {"color": colours.INK},
-        "hovertemplate": "%{text} nodes: %{z:.0%} of their class<extra></extra>",
+        "hovertemplate": "Nodes: %{text}, or %{z:.0%} of the class<extra></extra>",
         "colorscale": [[k, colours.translucent(colours.SKY, 0.08 + 0.8 * k)] for k in (0, 1)],
         "zmin": 0,
         "zmax": 1,
