@@ -161,6 +161,7 @@ def test_pins_are_in_the_link_and_a_double_click_removes_one(new_tab):
     tab.text("A: GraphDRej, 2 layers, γ={1,3}, RM on, max_epochs 500 · test")
     tab.button("Flip RM").click()
     tab.text("B: RM off · test")
+    expect(tab.button("Export")).to_be_enabled()  # the new run has finished too
     marks = [it for it in tab.traces("gates") if it["name"].startswith(("A:", "γ"))]
     assert len({it["marker"]["color"] for it in marks}) == len(marks) == 2
 
