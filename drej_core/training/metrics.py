@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from drej_core.data.graph import Graph
-from drej_core.data.splits import largest_class_share
+from drej_core.data.splits import split_nodes
 from drej_core.errors import InputError
 
 DOMINANT_SHARE = 2 / 3
@@ -22,15 +22,28 @@ def chosen_metric(graph: Graph, metric: str | None) -> str:
     """By default accuracy, unless guessing the largest class would score well on it."""
     if metric is not None:
         return metric
-    if largest_class_share(graph) < DOMINANT_SHARE:
+    if not _one_class_dominates(graph):
         return "accuracy"
-    ranks_well = graph.num_classes == 2 and graph.class_sizes.min() >= _LEAST_FOR_AUC
+    ranks_well = graph.num_classes == 2 and _known_sizes(graph).min() >= _LEAST_FOR_AUC
     return "roc_auc" if ranks_well else "macro_f1"
+
+
+def _known_sizes(graph: Graph) -> np.ndarray:
+    """The class sizes without a user's test nodes. The first split speaks for all the seeds."""
+    if graph.splits is None or graph.prefers_random_split:
+        return graph.class_sizes
+    train, val, _ = split_nodes(graph, 0)
+    return np.bincount(graph.labels[np.r_[train, val]], minlength=graph.num_classes)
+
+
+def _one_class_dominates(graph: Graph) -> bool:
+    sizes = _known_sizes(graph)
+    return bool(sizes.max() / sizes.sum() >= DOMINANT_SHARE)
 
 
 def class_weights(graph: Graph, metric: str, train: np.ndarray) -> np.ndarray | None:
     """Where one class dominates, weights that give each class an equal share of the loss."""
-    if metric == "accuracy" or largest_class_share(graph) < DOMINANT_SHARE:
+    if metric == "accuracy" or not _one_class_dominates(graph):
         return None
     sizes = np.bincount(graph.labels[train], minlength=graph.num_classes)
     return (len(train) / np.count_nonzero(sizes) / np.maximum(sizes, 1)).astype(np.float32)

@@ -93,6 +93,19 @@ def test_the_default_follows_the_class_sizes(sizes, metric):
     assert chosen_metric(build_graph("", [], np.repeat(range(len(sizes)), sizes)), None) == metric
 
 
+@pytest.mark.parametrize("model", ["graphdrej", "labelprop"])
+def test_a_users_test_labels_choose_neither_the_metric_nor_the_loss(model):
+    rng, parts = np.random.default_rng(0), np.arange(240) % 3
+    labels, edges = (np.arange(240) % 5 == 0).astype(int), rng.integers(0, 240, (600, 2))
+    masks, config = [parts == k for k in range(3)], Config(model=model, max_epochs=3)
+    first, second = (
+        train(build_graph("", edges, it, masks=masks), config)
+        for it in (labels, np.where(masks[2], 1 - labels, labels))
+    )
+    assert first.metric == second.metric == "roc_auc"
+    assert np.array_equal(first.probabilities, second.probabilities)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_rare_class_is_predicted(seed):
     graph = load_graph(edges=RARE / "edges.csv", nodes=RARE / "nodes.csv")
