@@ -121,6 +121,24 @@ def test_the_star_is_on_the_highest_score_while_a_seed_is_half_done(run):
     assert list(figures.gamma_map(sweep).data[0].text[0]) == ["88.0 ★", "86.0"]
 
 
+def test_a_map_full_of_ties_keeps_a_colour_scale_that_can_be_read(run):
+    sweep = Sweep(KARATE, grid(QUICK, layers=[1, 2, 3]), 2)
+    for cell in sweep.cells:
+        cell.by_seed = {0: run}
+    tiles = figures.gamma_map(sweep).data[0]
+    assert f"{tiles.zmin:.1%}" != f"{tiles.zmax:.1%}" == f"{run.val_score:.1%}"
+
+
+def test_another_runs_gates_stand_on_the_bars_of_their_own_gamma(run):
+    other = train(KARATE, QUICK.but(dilations=(2, 3)))
+    figure = figures.gates_by_layer(run, other)
+    one, two, other_two, other_three, _ = figure.data
+    assert figure.layout.scattermode == "group"
+    assert other_two.offsetgroup == two.offsetgroup
+    assert other_three.offsetgroup not in (one.offsetgroup, two.offsetgroup)
+    assert list(other_three.y) == list(other.gates[:, 1])
+
+
 def test_the_map_hides_no_cell_of_a_sweep_with_other_axes():
     sweep = filled(hidden=[8, 16], model=["gcn", "mlp"])
     (scores,) = figures.gamma_map(sweep).data[0].z

@@ -103,21 +103,37 @@ def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
             gates[:, :, column],
             colours.ring_colour(rate),
         )
+        | _slot(rate)
         for column, rate in enumerate(config.rates)
     ]
     deepest = config.layers
     for run in others:
         if run.summary is not None and run.config.rejection:
-            depths = np.repeat(np.arange(1, run.config.layers + 1), len(run.config.rates))
-            values = run.summary.gates.ravel()
-            look = {"symbol": "diamond", "line": {"color": colours.INK, "width": 1}}
-            traces.append(dots(as_typed(run.name), depths, values, run.colour, 9, **look))
+            traces += _gate_marks(run, run.summary.gates)
             deepest = max(deepest, run.config.layers)
-    span = [0.5, deepest + 0.5]
-    traces.append(level(f"start: {config.gate_start:.2g}", span, config.gate_start))
+    # It ends on whole layers, as Plotly takes the slots' width from the least gap between points.
+    traces.append(level(f"start: {config.gate_start:.2g}", [0, deepest + 1], config.gate_start))
     ticks = {"dtick": 1} if deepest <= _MOST_BARS else {}
-    x = axis("Layer", range=span, showgrid=False, **ticks)
-    return figure(traces, x, axis("Gate", range=[0, 1.03], hoverformat=".3f"))
+    x = axis("Layer", range=[0.5, deepest + 0.5], showgrid=False, **ticks)
+    slots = {"scattermode": "group"} if config.layers <= _MOST_BARS else {}
+    return figure(traces, x, axis("Gate", range=[0, 1.03], hoverformat=".3f"), **slots)
+
+
+def _gate_marks(run: Shown, gates: np.ndarray) -> list[Trace]:
+    """A trace for each γ, under one entry of the legend."""
+    name, layers = as_typed(run.name), np.arange(1, run.config.layers + 1)
+    look = {"symbol": "diamond", "line": {"color": colours.INK, "width": 1}}
+    return [
+        dots(name, layers, gates[:, column], run.colour, 9, **look)
+        | {"text": [f"γ = {rate}"] * len(layers), "legendgroup": name, "showlegend": column == 0}
+        | _slot(rate)
+        for column, rate in enumerate(run.config.rates)
+    ]
+
+
+def _slot(rate: int) -> Trace:
+    """Within a layer, the bar and the marks of one γ stand in one place."""
+    return {"alignmentgroup": "gates", "offsetgroup": str(rate)}
 
 
 def weights_by_hop(*runs: RunSummary | Shown) -> Figure:

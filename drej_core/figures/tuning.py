@@ -28,6 +28,8 @@ from drej_core.sweeps.cells import Cell, Verdict
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.scoring import Scoring
 
+_NARROWEST_SCALE = 0.01  # or a map full of ties has a colour bar whose ticks all read the same
+
 
 def cell_name(cell: Cell) -> str:
     config = cell.config
@@ -150,11 +152,12 @@ def _validation_title(sweep: Sweep) -> str:
 
 def _colour_scale(ascending: Sequence[float], name: str) -> Trace:
     title = {"text": name, "side": "right", "font": {"size": 12}}
+    # The worst fifth share one colour, or they would hide the differences that matter.
+    floor = min(ascending[len(ascending) // 5], ascending[-1] - _NARROWEST_SCALE)
     return {
         "textfont": {"weight": 600},
         "colorscale": [[k / 7, colour] for k, colour in enumerate(colours.SEQUENTIAL)],
-        # The worst fifth share one colour, or they would hide the differences that matter.
-        "zmin": ascending[len(ascending) // 5] - 1e-6,
+        "zmin": floor,
         "zmax": ascending[-1],
         "colorbar": {"tickformat": ".1%", "thickness": 12, "title": title},
     }
