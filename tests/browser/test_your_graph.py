@@ -102,6 +102,16 @@ def test_a_wrong_guess_can_be_corrected(tab, tmp_path):
     tab.text("Classes: a (45), b (45)")
 
 
+def test_a_refusal_is_in_view_from_the_box_that_caused_it(new_tab):
+    tab = new_tab(size=(1280, 600)).open("your-graph")
+    upload(tab, SAMPLES / "clean" / "edges.csv", SAMPLES / "clean" / "nodes.csv")
+    tab.select("Id", "label")
+    refusal = tab.page.get_by_test_id("stAlertContentError")
+    expect(refusal).to_be_visible()
+    tab.at_rest().page.get_by_role("combobox", name="Features").scroll_into_view_if_needed()
+    expect(refusal).to_be_in_viewport(ratio=1)
+
+
 def test_a_question_is_in_view_and_its_answer_reaches_the_command(new_tab):
     tab = new_tab(size=(1280, 800)).open("your-graph")
     upload(tab, SAMPLES / "edges_count_from_one" / "edges.csv", SAMPLES / "clean" / "nodes.csv")

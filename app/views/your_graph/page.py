@@ -41,7 +41,8 @@ with left:
 with right:
     actions = st.container()
     if error is not None:  # in place of a report, which would look like success
-        refusal(error)
+        with st.container(key="refusal"):
+            refusal(error)
         st.caption(plain(f"Nothing has changed. In use now: {visitor.graph.name}"))
     elif candidate is None:
         report(visitor.graph, "In use now")
