@@ -58,7 +58,7 @@ class Belongings:
     token: str
     graphs: list[OwnGraph] = field(default_factory=list)  # the newest first
     files: Request = field(default_factory=Request)
-    choices: dict[str, Any] = field(default_factory=dict)  # the other widgets of "Your graph"
+    choices: dict[str, Any] = field(default_factory=dict)  # other widgets that outlast a reload
     run_file: Upload | None = None
     opened_run: Run | None = None
     rerun: PaperRerun | None = None

@@ -54,13 +54,15 @@ def test_a_clicked_cell_belongs_to_its_graph_and_opens_as_one_seed_of_its_mean(t
     tab.text("This is seed 0 alone. “Tune γ” gives the mean of 5 seeds")
 
 
-def test_the_grid_follows_its_controls(tab):
+def test_the_grid_follows_its_controls_and_outlasts_a_reload(tab):
     tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
     set_chips(tab, "Depths", add=[], remove=["4"])
     set_chips(tab, "γ sets", add=["1,5"], remove=[])
     tab.pick("Both")
     expect(tab.chart("map")).to_contain_text("{1,5} off")
     assert tab.traces("map")[0]["y"] == ["1", "2", "3"]
+    tab.page.reload()
+    expect(tab.chart("map")).to_contain_text("{1,5} off")
 
 
 def test_enter_adds_the_typed_set_alone(tab):

@@ -37,18 +37,27 @@ def _set_order(rates: tuple) -> tuple:
     return is_schedule(rates), len(rates), rates
 
 
+def _first_plan(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
+    """The browser's last, if that was for this graph, so that a reload keeps it."""
+    fingerprint, plan = visitor.belongings.choices.get("plan", (None, None))
+    if fingerprint == graph.fingerprint:
+        return plan
+    quick = [it.distance for it in profile[:3] if it.megabytes < _QUICK_MEGABYTES] or [1]
+    suggested = [it for it in suggested_sets(profile) if len(it) == 1 or set(it) <= set(quick)]
+    return Plan(tuple(dict.fromkeys(subsets(quick) + suggested)))
+
+
 def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
     slot = f"plan-{graph.fingerprint}"
     if slot not in st.session_state:
-        quick = [it.distance for it in profile[:3] if it.megabytes < _QUICK_MEGABYTES] or [1]
-        suggested = [it for it in suggested_sets(profile) if len(it) == 1 or set(it) <= set(quick)]
-        st.session_state[slot] = Plan(tuple(dict.fromkeys(subsets(quick) + suggested)))
+        st.session_state[slot] = _first_plan(visitor, graph, profile)
     plan: Plan = st.session_state[slot]
 
     def field(name: str, shown: Any, read: Callable[[Any], Any] = lambda it: it) -> dict[str, Any]:
         def change(new: Any) -> None:
             try:
                 st.session_state[slot] = replace(st.session_state[slot], **{name: read(new)})
+                visitor.belongings.choices["plan"] = (graph.fingerprint, st.session_state[slot])
             except InputError as error:
                 visitor.notices.append(str(error))
 
