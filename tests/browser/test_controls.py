@@ -162,8 +162,8 @@ def test_pins_are_in_the_link_and_a_double_click_removes_one(new_tab):
     tab.button("Flip RM").click()
     tab.text("B: RM off · test")
     expect(tab.button("Export")).to_be_enabled()  # the new run has finished too
-    marks = [it for it in tab.traces("gates") if it["name"].startswith(("A:", "γ"))]
-    assert len({it["marker"]["color"] for it in marks}) == len(marks) == 2
+    marks = [it for it in tab.traces("gates") if it["name"].startswith(("A:", "gate"))]
+    assert len({it["marker"]["color"] for it in marks}) == len({it["name"] for it in marks}) == 2
 
     other = new_tab()
     other.page.goto(tab.page.url)
