@@ -59,11 +59,13 @@ USUAL = Search(
         "learning_rate": (0.004, 0.1),
         "teleport": [0.05, 0.1, 0.2, 0.5, 0.9],
         "kernel_weights": ["shared", "own"],
+        "aggregate": ["mean", "symmetric"],
         "dilations": ["1,2", "1/2", "1/1,2", "2", "1,2,3"],
     },
     [
         {"layers": 2, "hidden": 64, "learning_rate": 0.01, "teleport": 0.1, "dilations": "1,2"}
         | {"style": style, "dropout": dropout, "weight_decay": decay, "kernel_weights": weights}
+        | {"aggregate": "symmetric"}
         for style, dropout, decay, weights in [
             ("stable", 0.7, 0.01, "shared"),
             ("paper, rows", 0.5, 5e-4, "shared"),

@@ -35,7 +35,7 @@ def main():
     for name, published, seeds, configs in CASES:
         sweep = Sweep(load_graph(name), configs, seeds).start().wait()
         test = mean_interval([run.test_score for run in sweep.cell(sweep.best).runs])
-        gap = f"{100 * test.mean - published:+.1f}".replace("-", "−")
+        gap = f"{100 * test.mean - published:+z.1f}".replace("-", "−")
         rows.append((sweep.best.entry.label, name.title(), seeds, points(test), published, gap))
         print(*rows[-1], repr(sweep.best), flush=True)
     print(markdown_table(rows))

@@ -87,7 +87,11 @@ class ModelConfig:
         choices=("shared", "own"),
     )
     aggregate: str = setting(
-        "mean", "Aggregate", "How a ring becomes one message.", choices=("mean", "sum", "max")
+        "mean",
+        "Aggregate",
+        "How a ring becomes one message. symmetric divides each member by √(its own ring's size × "
+        "the node's), as GCN does.",
+        choices=("mean", "sum", "max", "symmetric"),
     )
     pooling: str = setting(
         "mean",

@@ -31,7 +31,7 @@ class GraphDRejConv(nn.Module):
         out_channels: the width of the result.
         dilations: the rates γ.
         rejection: learn the gates; otherwise they are 1.
-        aggr: "mean", "sum" or "max" over a ring.
+        aggr: "mean", "sum", "max" or "symmetric" (GCN's weights) over a ring.
         normalize: divide by 1 + gate, which keeps the scale through many layers.
         act: in place of ReLU; None for a last layer that gives logits.
         max_ring_size: use a fixed random sample of at most this many nodes from each ring.

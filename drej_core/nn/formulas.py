@@ -9,15 +9,17 @@ from drej_core.nn.recipes import RECIPES
 if TYPE_CHECKING:
     from drej_core.nn.config import ModelConfig
 
-_STATE = "h^{(k)} = "
+_STATE, _SUM = "h^{(k)} = ", r"\textstyle\sum"
 
 
 def graphdrej(config: ModelConfig, gate: str | None = None) -> str:
     several, scheduled = len(config.rates) > 1, len(set(config.schedule)) > 1
     gate = gate or _gate(config, r"g^{(k)}_\gamma" if several else "g^{(k)}")
     rate = r"\gamma" if several else str(config.rates[0])
-    over = r"\textstyle\sum" if config.aggregate == "sum" else rf"\mathrm{{{config.aggregate}}}"
+    over = rf"\mathrm{{{config.aggregate}}}" if config.aggregate in ("mean", "max") else _SUM
     ring = rf"{over}_{{d(u,v)={rate}}}\,"
+    if config.aggregate == "symmetric":
+        ring += r"\tfrac{1}{\sqrt{n_u n_v}}\,"
     if config.kernel_weights == "own":
         kernel = _blend(config, "W_0 h", f"{ring}W_{{{rate}}} h_u", gate)
     elif config.aggregate == "max":

@@ -42,7 +42,7 @@ class GraphOperators:
         return np.arange(self.source.num_nodes)
 
     def ring(self, rate: int, aggregate: str = "mean", fill_empty: bool = False) -> Aggregation:
-        """The mean, sum or max over the nodes at a distance of exactly `rate`.
+        """The setting `aggregate` over the nodes at a distance of exactly `rate`.
 
         An empty ring gives 0 or, with `fill_empty`, the node's own state.
         """
@@ -133,13 +133,19 @@ def ring_aggregation(
     if aggregate == "max":
         return Maximum(SparseMatrix(members, device))
 
-    def scaled(sums: sparse.csr_array) -> SparseMatrix:
+    def receiving(sums: sparse.csr_array) -> SparseMatrix:
+        if aggregate == "symmetric":
+            return SparseMatrix(root_sizes @ sums, device)
         return SparseMatrix(_averaging(sums, members) if aggregate == "mean" else sums, device)
 
+    def sending(sums: sparse.csr_array) -> sparse.csr_array:
+        return sums @ root_sizes if aggregate == "symmetric" else sums
+
+    root_sizes = sparse.diags_array(np.maximum(np.diff(members.indptr), 1) ** -0.5, format="csr")
     if hub_paths is None:
-        return scaled(members)
+        return receiving(sending(members))
     hub_sums, takes = hub_factors(members, *hub_paths)
-    return SparseProduct(scaled(takes), SparseMatrix(hub_sums, device))
+    return SparseProduct(receiving(takes), SparseMatrix(sending(hub_sums), device))
 
 
 def looped_matrix(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from drej_core.data.graph import Graph
+from drej_core.data.graph import Graph, counted
 from drej_core.training.run import Run
 
 _MOST_LISTED = 12
@@ -22,8 +22,8 @@ def named_after(run: Run, graph: Graph, choices: Mapping[str, object] | None = N
 def describe_graph(graph: Graph, choices: Mapping[str, object] | None = None) -> str:
     """Its name and counts, and the columns, options or sliders that made it."""
     counts = (
-        f"{graph.num_nodes:,} nodes, {graph.num_edges:,} edges, "
-        f"{graph.num_features:,} features, {graph.num_classes} classes"
+        f"{counted(graph.num_nodes, 'node')}, {counted(graph.num_edges, 'edge')}, "
+        f"{counted(graph.num_features, 'feature')}, {graph.num_classes} classes"
     )
     made = [f"{name.replace('_', ' ')}: {_words(it)}" for name, it in (choices or {}).items()]
     details = "; ".join([counts, *made])

@@ -66,6 +66,8 @@ def graphdrej(it):
             members = (it.hops == rate).float()
             sizes = members.sum(1, keepdim=True)
             m = members @ h / (sizes.clamp(min=1) if config.aggregate == "mean" else 1)  # Eq. 10
+            if config.aggregate == "symmetric":
+                m = members / (sizes * sizes.T).clamp(min=1).sqrt() @ h
             gate = it.gate(k, t)
             if config.model == "graphdrej-gate":  # Eq. 9
                 w, u = layer.scorer.weight.split(1, dim=1)
@@ -109,6 +111,7 @@ def test_graphdrej(graph, dilations, layers, rejection, recipe):
         {"pooling": "min"},
         {"pooling": "attention"},
         {"aggregate": "sum"},
+        {"aggregate": "symmetric"},
         {"aggregate": "max", "layers": 1},
         {"fixed_gate": 0.3},
         {"kernel_weights": "own"},

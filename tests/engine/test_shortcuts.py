@@ -27,6 +27,7 @@ VARIANTS += [
     {"dilations": (2, 3), "aggregate": "sum", "recipe": "paper"},
     {"aggregate": "max", "pooling": "attention"},
     {"max_ring_size": 3},
+    {"aggregate": "symmetric"},
     {"model": "gcn", "rejection": True},
     {"model": "jk", "readout": "lstm"},
 ]

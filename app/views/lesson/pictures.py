@@ -7,6 +7,7 @@ from drej_core.analysis.diagnosis import Evidence
 from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.layout import hub
 from drej_core.data.graph import Graph
+from drej_core.errors import InputError
 from drej_core.figures.depth import depth_figure
 from drej_core.figures.paint import by_class
 from drej_core.figures.tuning import label_agreement, score_by_set
@@ -41,7 +42,7 @@ def picture(view: View, key: str) -> None:
     if view.picture == "mixing":
         mixing_section(graph, key)
     elif view.picture == "overlap":
-        overlap_section(graph, config, graph.index_of.get(str(view.node), hub(graph)), key)
+        overlap_section(graph, config, _node(view, graph), key)
     elif view.picture == "paths":
         paths_section(config, key, height=340)
     elif view.picture == "paper":
@@ -49,6 +50,14 @@ def picture(view: View, key: str) -> None:
         st.page_link("views/paper/page.py", label="All the tables", icon=":material/table:")
     else:
         _trained(view, graph, key)
+
+
+def _node(view: View, graph: Graph) -> int:
+    if view.node is None:
+        return hub(graph)
+    if str(view.node) not in graph.index_of:
+        raise InputError(f"This scene names the node “{view.node}”, which {graph.name} lacks.")
+    return graph.index_of[str(view.node)]
 
 
 def _trained(view: View, graph: Graph, key: str) -> None:
