@@ -30,3 +30,8 @@ class Dropout(nn.Module):
         if isinstance(h, SparseFeatures):
             return h.holding(dropout(h.values, self.rate, self.rng))
         return dropout(h, self.rate, self.rng)
+
+
+def unchanged(h: Features) -> Features:
+    """`nn.Identity`, without the cost of a module's call, which shows in a deep, narrow network."""
+    return h

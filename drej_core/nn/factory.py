@@ -1,10 +1,13 @@
 """Makes a network's parts as its settings and its recipe say."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import torch
 from torch import nn
 
-from drej_core.nn.basics import Dropout, Linear
+from drej_core.nn.basics import Dropout, Linear, unchanged
 from drej_core.nn.config import ModelConfig
 from drej_core.nn.gates import Gates
 from drej_core.nn.recipes import RECIPES
@@ -59,10 +62,10 @@ class Factory:
         rate = self.config.input_dropout
         return self.dropout() if rate is None else Dropout(rate, self.rng)
 
-    def layer_dropout(self, depth: int | None = None) -> Dropout:
+    def layer_dropout(self, depth: int | None = None) -> Callable[[Any], Any]:
         """On a layer's input, if the recipe has it. The stack drops the features itself."""
         drops = self.recipe.drops_every_layer and not (depth and self.reads_features(depth))
-        return Dropout(self.config.dropout if drops else 0.0, self.rng)
+        return self.dropout() if drops else unchanged
 
     def layer_weight(self, depth: int) -> nn.Parameter:
         """The W of the layer at `depth`: from the features at depth 1, and square after."""

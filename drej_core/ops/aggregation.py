@@ -23,7 +23,9 @@ class Aggregation(ABC):
         """The messages as a new tensor, unseen by autograd, and their derivative."""
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Aggregate.apply(self, x) if torch.is_grad_enabled() else self.gather(x.detach())[0]
+        if torch.is_grad_enabled() and x.requires_grad:
+            return _Aggregate.apply(self, x)
+        return self.gather(x.detach() if x.requires_grad else x)[0]
 
 
 class LinearMap(Aggregation):
@@ -61,6 +63,12 @@ def _blend(own: Tensor, other: Tensor, gate: float, holds_scale: bool) -> Tensor
     return torch.add(own, other, alpha=gate, out=other)
 
 
+def first_order(backward: Callable[[Any, Tensor], Any]) -> Callable[[Any, Tensor], Any]:
+    """`once_differentiable`, but without its cost in an ordinary backward pass."""
+    guarded = once_differentiable(backward)
+    return lambda ctx, grad: (guarded if torch.is_grad_enabled() else backward)(ctx, grad)
+
+
 class _Aggregate(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, aggregation: Aggregation, x: Tensor) -> Tensor:
@@ -68,7 +76,7 @@ class _Aggregate(torch.autograd.Function):
         return message
 
     @staticmethod
-    @once_differentiable
+    @first_order
     def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor]:
         return None, ctx.pullback(grad)
 
@@ -84,7 +92,7 @@ class _AddGated(torch.autograd.Function):
         return _blend(x, message, ctx.gate, holds_scale)
 
     @staticmethod
-    @once_differentiable
+    @first_order
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor | None, None, None]:
         """The gate's needs no message, as ⟨grad, Ax⟩ = ⟨Aᵀgrad, x⟩.
 

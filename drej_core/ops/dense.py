@@ -16,7 +16,8 @@ def linear(h: Tensor | LinearMap, weight: Tensor, bias: Tensor | None = None) ->
     """`weight` is inputs × outputs. Sparse features come as a `LinearMap`."""
     if isinstance(h, Tensor) and _suits_onednn(h, weight):
         return _Linear.apply(h, weight, bias)
-    return h @ weight if bias is None else (h @ weight).add_(bias)
+    product = h @ weight
+    return product if bias is None else product.add_(bias)
 
 
 def _suits_onednn(h: Tensor, weight: Tensor) -> bool:

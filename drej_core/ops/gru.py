@@ -4,7 +4,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.autograd.function import once_differentiable
+
+from drej_core.ops.aggregation import first_order
 
 
 def gru(m: Tensor, h: Tensor, weights: Tensor, biases: Tensor) -> Tensor:
@@ -24,7 +25,7 @@ class _Gru(torch.autograd.Function):
         return torch.lerp(new, h, update)
 
     @staticmethod
-    @once_differentiable
+    @first_order
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         m, h, weights, reset, update, recalled, new = ctx.saved_tensors
         m_grad, h_grad = torch.zeros_like(m), grad * update

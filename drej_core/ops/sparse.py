@@ -8,9 +8,8 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.autograd.function import once_differentiable
 
-from drej_core.ops.aggregation import LinearMap
+from drej_core.ops.aggregation import LinearMap, first_order
 
 
 class SparseMatrix(LinearMap):
@@ -34,9 +33,10 @@ class SparseMatrix(LinearMap):
         weights = self.values if values is None else values.detach()
         if weights.dtype is not x.dtype:
             weights = weights.to(x.dtype)
+        x = x.detach() if x.requires_grad else x
         # As quick as torch's CSR product on narrow x, and twice as quick on wide x.
         return torch.embedding_bag(
-            x.detach().contiguous(), self.columns, self.starts, False, 0, False, weights, True
+            x.contiguous(), self.columns, self.starts, False, 0, False, weights, True
         )[0]
 
     def transpose_times(self, x: Tensor, values: Tensor | None = None) -> Tensor:
@@ -107,7 +107,7 @@ class _Weighted(torch.autograd.Function):
         return matrix.times(x, values)
 
     @staticmethod
-    @once_differentiable
+    @first_order
     def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor, Tensor]:
         matrix, (values, x) = ctx.matrix, ctx.saved_tensors
         products = torch.sparse.sampled_addmm(matrix.pattern.to(x.dtype), grad, x.T, beta=0)

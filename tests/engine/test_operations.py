@@ -86,3 +86,10 @@ def test_changing_in_place_what_a_backward_pass_needs_is_an_error():
     z.mul_(2)
     with pytest.raises(RuntimeError, match="inplace"):
         mixed.sum().backward()
+
+
+def test_a_second_derivative_is_an_error_and_never_a_wrong_number():
+    x = values(24, 3)
+    [grad] = torch.autograd.grad(GRAPH.normalised(x).square().sum(), x, create_graph=True)
+    with pytest.raises(RuntimeError, match="differentiate twice"):
+        grad.sum().backward()

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from drej_core.nn.basics import Linear
+from drej_core.nn.basics import Linear, unchanged
 from drej_core.nn.factory import Factory
 from drej_core.nn.gates import Gates
 from drej_core.nn.stack import Stack
@@ -33,13 +33,13 @@ class GraphDRejLayer(nn.Module):
         gates: Gates,
         aggregate: str,
         pool: Pool,
-        dropout: nn.Module | None = None,
+        dropout: Callable[[Features], Features] = unchanged,
         activation: Callable[[Tensor], Tensor] = torch.relu_,
     ) -> None:
         super().__init__()
         self.linear, self.bias, self.dilations, self.gates = linear, bias, dilations, gates
         self.aggregate, self.pool, self.holds_scale = aggregate, pool, gates.holds_scale
-        self.dropout, self.relu = dropout or nn.Identity(), activation
+        self.dropout, self.relu = dropout, activation
 
     def forward(self, h: Features, graph: GraphOperators) -> Tensor:
         z = self.linear(self.dropout(h))  # z = Wh
