@@ -11,7 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from interface import driving
+from interface import PLAYER, after_input, driving
+from playwright.sync_api import expect
 
 DEEP = "?layers=128&hidden=64&batch_size=1&seed={}"
 INFLUENCE = (
@@ -59,6 +60,12 @@ def karate_beside(paths, browser, url, server):
     seed = time.time_ns() % 2**31
     seconds = timed(lambda: tab.open(f"?dataset=karate&seed={seed}").text("Test accuracy"))
     print(f"  a karate run, from opening its link: {seconds:.1f} s")
+    expect(tab.player("epoch")).to_be_visible()
+    new = f"{PLAYER}.subject !== {tab.at_rest().page.evaluate(PLAYER + '.subject')!r}"
+    ended = f"{new} && document.body.innerText.includes('Test accuracy')"
+    slider = tab.page.get_by_role("slider", name="Depth")
+    [seconds] = after_input(tab.page, lambda: slider.press("ArrowRight"), ended)
+    print(f"  another, from a changed control: {seconds:.1f} s")
     print(f"  the server's memory: {server.memory_info().rss / 2**20:.0f} MB")
     workers = server.children()
     for it in (*hogs, tab):

@@ -18,7 +18,7 @@ from session.visitor import current_visitor
 
 T = TypeVar("T")
 _LOOK_SECONDS = 0.1
-_LINGER_SECONDS = 0.7  # for a rerun of the page to ask for the same task again
+_LINGER_SECONDS = 0.5  # for a rerun of the page to ask for the same task again
 
 
 def computed(

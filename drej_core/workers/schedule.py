@@ -8,7 +8,7 @@ from drej_core.workers.lanes import Lane
 from drej_core.workers.work import Work
 
 STALL_SECONDS = 0.5  # a turn that lasts longer has overrun
-GRACE_SECONDS = 1.0  # for an abandoned turn to end by itself, which is cheaper than a new worker
+GRACE_SECONDS = 0.7  # for an abandoned turn to end by itself, which is cheaper than a new worker
 _PRECIOUS_SECONDS = 5.0  # of training, that should not be lost with a worker that has to be killed
 _HALF_LIFE_SECONDS = 10.0
 _BYTES_A_SECOND = 2**26  # guesses a turn's length from its memory
