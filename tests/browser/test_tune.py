@@ -10,7 +10,9 @@ def set_chips(tab, label, add, remove):
         tab.type(box.get_by_role("combobox"), text)
         tab.page.get_by_role("option", name=f"Add: {text}").click()
         tab.page.keyboard.press("Escape")
-        expect(box.get_by_role("button", name=re.compile(f"Remove .?{text}"))).to_be_attached()
+        expect(
+            box.get_by_role("button", name=re.compile(f"Remove .?{text}")).first
+        ).to_be_attached()
     for text in remove:
         chip = box.get_by_role("button", name=f"Remove {text}", exact=True)
         chip.click()
@@ -61,6 +63,7 @@ def test_the_grid_follows_its_controls_and_outlasts_a_reload(tab):
     tab.pick("Both")
     expect(tab.chart("map")).to_contain_text("{1,5} off")
     assert tab.traces("map")[0]["y"] == ["1", "2", "3"]
+    expect(tab.page.get_by_role("button", name=re.compile("Remove .?1,5"))).to_have_count(1)
     tab.page.reload()
     expect(tab.chart("map")).to_contain_text("{1,5} off")
 
