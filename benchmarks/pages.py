@@ -57,8 +57,11 @@ def tour(tab, source):
     time_of(lambda: tab.pick("Path weights (Eq. 8)"), paths=chart("paths-weights"))
     time_of(lambda: tab.pick("Two nodes"), two_nodes=chart("overlap-chart"))
     time_of(lambda: tab.pick("Equal reach"), equal_reach=chart("reach-2"))
-    time_of(lambda: tab.go_to("Over-smoothing"), mixing=chart("mixing-contrast"))
-    time_of(lambda: tab.pick("Inside a network"), inside=chart("inside-rank"))
+    time_of(
+        lambda: tab.go_to("Over-smoothing"),
+        mixing=says("Switch to") + " || " + chart("mixing-contrast"),
+    )
+    time_of(lambda: tab.pick("Inside a network"), inside=chart("inside-cloud"))
     time_of(lambda: tab.pick("Smoothed, or never trained?"), verdict=chart("verdict-dead"))
     time_of(
         lambda: tab.go_to("Tune γ"),
