@@ -62,7 +62,10 @@ def tour(tab, source):
         mixing=says("Switch to") + " || " + chart("mixing-contrast"),
     )
     time_of(lambda: tab.pick("Inside a network"), inside=chart("inside-cloud"))
-    time_of(lambda: tab.pick("Smoothed, or never trained?"), verdict=chart("verdict-dead"))
+    time_of(
+        lambda: tab.pick("Smoothed, or never trained?"),
+        verdict=says("Train 8 runs") + " || " + chart("verdict-dead"),
+    )
     time_of(
         lambda: tab.go_to("Tune γ"),
         tuner=chart("agreement"),
