@@ -147,7 +147,7 @@ def test_the_map_hides_no_cell_of_a_sweep_with_other_axes():
 
 def test_a_model_added_at_run_time_gets_a_new_colour_and_moves_no_other(monkeypatch):
     before = [*map(colours.model_colour, MODELS)]
-    monkeypatch.setitem(MODELS, "added", MODELS["gcn"])
+    monkeypatch.setitem(MODELS, "added", replace(MODELS["gcn"], plugin=True))
     *after, added = map(colours.model_colour, MODELS)
     assert after == before and added not in before
 

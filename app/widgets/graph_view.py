@@ -31,8 +31,12 @@ def graph_view(
     marked: Sequence[int] = (),
     clock: str | None = None,
     on_click: Callable[[int], None] | None = None,
+    description: str = "",
 ) -> None:
-    """`paint` is for the drawn nodes; `marked` and `on_click` use the graph's node numbers."""
+    """`paint` is for the drawn nodes; `marked` and `on_click` use the graph's node numbers.
+
+    A screen reader hears `description`, and then how many nodes have each colour.
+    """
     frames = np.atleast_2d(paint.index)
     changes = list(paint.changes) or [
         (np.flatnonzero(after != before), after[after != before])
@@ -54,6 +58,7 @@ def graph_view(
         "clock": clock,
         "clickable": on_click is not None,
         "name": key,
+        "description": description,
     }
 
     def clicked(node_id: str) -> None:

@@ -1,4 +1,16 @@
-"""One colour for each class, γ and model, the same on every page and in both themes."""
+"""A colour means one thing, on every page and in both themes. So each meaning has its own family.
+
+- A class: CLASSES, led by blue, orange and green. Nothing else takes these.
+- A γ, ring or distance: RINGS, the violets.
+- A run or model beside others: RUNS, led by teal and crimson. Teal is also the better of two
+  outcomes, and crimson the worse.
+- An amount: SEQUENTIAL, from pale sand to dark bronze.
+- Training, validation and test nodes: no colour, but a dash from SPLIT_DASHES.
+- Anything else, such as a chosen node or a level to compare with: INK, GREY or FAINT.
+
+The first four of a family stay apart for red-green colour-blind eyes. Families are not meant to be
+told apart by colour alone, so label what you draw.
+"""
 
 from collections.abc import Sequence
 
@@ -6,55 +18,59 @@ import numpy as np
 
 from drej_core.nn.catalogue import MODELS
 
-# Okabe and Ito's colour-blind-safe set, with the yellow darkened to show on white.
-BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
-SKY, RED, YELLOW, GREY = "#56B4E9", "#D55E00", "#C9BC1F", "#8C8C8C"
-RM_ON, RM_OFF = BLUE, RED
 INK = "#222222"  # the app replaces it with its theme's text colour
+GREY = "#8C8C8C"
 FAINT = "rgba(140,140,140,0.3)"
 
+# Okabe and Ito's colour-blind-safe set, with the yellow darkened to show on white.
+BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+SKY, RED, YELLOW = "#56B4E9", "#D55E00", "#C9BC1F"
+CLASSES: tuple[str, ...] = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW)
 # Past seven, Paul Tol's muted and light sets.
-CATEGORIES: tuple[str, ...] = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW)
-CATEGORIES += ("#7B61C9", "#AA4499", "#44AA99", "#999933", "#CC6677", "#117733", "#A0653A")
-CATEGORIES += ("#77AADD", "#EE8866", "#AAAA00", "#B03A78", "#99DDFF", "#FFAABB")
-# For pinned runs. None is blue, orange or light green, as the gates of γ = 1 to 3 beneath them are.
-PINS = ("#AA4499", "#117733", RED, YELLOW, "#A0653A")
-SEQUENTIAL = (
-    "#482878",
-    "#3E4A89",
-    "#31688E",
-    "#26828E",
-    "#1F9E89",
-    "#35B779",
-    "#6DCD59",
-    "#FDE725",
-)
+CLASSES += ("#7B61C9", "#AA4499", "#44AA99", "#999933", "#CC6677", "#117733", "#A0653A")
+CLASSES += ("#77AADD", "#EE8866", "#AAAA00", "#B03A78", "#99DDFF", "#FFAABB")
+
+RINGS = ("#8F2DC0", "#B98BFF", "#874C74", "#D23CFF", "#5B54F0", "#E58FDB", "#6F66A3", "#C4219E")
+
+RUNS: tuple[str, ...] = ("#0B8484", "#E8265E", "#806000", "#D98F77")
+RUNS += ("#6FA315", "#5C7391", "#A8382A", "#2FB8B0", "#3F7A35")
+RM_ON, RM_OFF = BETTER, WORSE = RUNS[:2]
+PINS = RUNS[1:]
+
+SEQUENTIAL = ("#F3E3B5", "#E2C68C", "#CEA96A", "#B78D51", "#9E7340", "#835B35", "#68462D")
+DIVERGING = (WORSE, "#C8C8C8", BETTER)  # for a signed amount, from negative to positive
+
+SPLIT_DASHES = {"train": "dot", "val": "solid", "test": "dash"}
 
 _FIRST_MODELS = ["graphdrej", "gcn", "resgcn", "jk", "graphdrej-gate", "pairnorm", "highway"]
 
 
 def class_colour(number: int) -> str:
-    return CATEGORIES[number % len(CATEGORIES)]
+    return CLASSES[number % len(CLASSES)]
 
 
 def ring_colour(distance: int) -> str:
     """Also the colour of that γ."""
-    return class_colour(distance - 1)
+    return RINGS[(distance - 1) % len(RINGS)]
+
+
+def run_colour(number: int) -> str:
+    return RUNS[number % len(RUNS)]
 
 
 def model_colour(model: str) -> str:
-    """Grey for a control. The plug-ins count apart, as the last colours are too pale for lines."""
+    """Grey for a control, and the last of RUNS for a plug-in. `apart` parts those that share."""
     if not MODELS[model].passes_messages:
         return GREY
-    plugins = [name for name, entry in MODELS.items() if entry.plugin]
-    rest = [name for name in MODELS if name not in _FIRST_MODELS and MODELS[name].passes_messages]
-    later = plugins if model in plugins else rest
-    return class_colour([*_FIRST_MODELS, *later].index(model))
+    if MODELS[model].plugin:
+        return RUNS[-1]
+    shades = RUNS[:-1]
+    return shades[[*_FIRST_MODELS, *MODELS].index(model) % len(shades)]
 
 
 def apart(wanted: Sequence[str]) -> list[str]:
-    """The wanted colours, with each repeat replaced by one that nobody has, while any is left."""
-    spare = (colour for colour in CATEGORIES if colour not in wanted)
+    """The wanted colours of runs, with each repeat replaced by one that nobody has, if any."""
+    spare = (colour for colour in RUNS if colour not in wanted)
     return [next(spare, it) if it in wanted[:place] else it for place, it in enumerate(wanted)]
 
 

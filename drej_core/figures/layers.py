@@ -31,9 +31,9 @@ from drej_core.training.scoring import Scoring
 
 MEASURES = ("energy", "mad", "rank", "gradient", "activation", "dead")
 _CONTROLS = {
-    "own": ("this network", colours.BLUE),
+    "own": ("this network", colours.run_colour(0)),
     "mlp": ("MLP", colours.GREY),
-    "shallow": (f"{SHALLOW_LAYERS} layers", colours.GREEN),
+    "shallow": (f"{SHALLOW_LAYERS} layers", colours.run_colour(2)),
 }
 
 
@@ -50,7 +50,7 @@ def measures_by_layer(
         series = _series(profile, measure)
         for place, (label, values) in enumerate(series.items()):
             layers = np.arange(1, len(values) + 1)
-            colour = colours.class_colour(network if name else place)
+            colour = colours.run_colour(network if name else place)
             dash = "dot" if name and place else "solid"
             if name:
                 label = as_typed(f"{name}: {label}" if len(series) > 1 else name)

@@ -14,6 +14,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from drej_core.figures import colours
+from drej_core.figures.labels import labels_at_ends, none_hidden
 from drej_core.training.config import METRICS
 
 Trace = dict[str, Any]
@@ -32,14 +33,35 @@ _STYLE = {
 }
 
 
-def figure(traces: Sequence[Trace], x: Axis, y: Axis, **layout: Any) -> Figure:
-    """Built unchecked, as a live page redraws several times a second. The tests check them."""
-    layout = {"template": {"layout": _STYLE}, "xaxis": x, "yaxis": y} | layout
+def figure(
+    traces: Sequence[Trace], x: Axis, y: Axis, description: str = "", **layout: Any
+) -> Figure:
+    """`description` is plain text for those who cannot see the figure: what it shows, and finds.
+
+    Built unchecked, as a live page redraws several times a second. The tests check the figures.
+    """
+    meta = {"description": description}
+    layout = {"template": {"layout": _STYLE}, "xaxis": x, "yaxis": y, "meta": meta} | layout
     made = Figure(list(traces), layout, _validate=False)
     # The caller's own changes need the checks, which also expand shorthand such as title="…".
     for part in (made, made.layout, *made.data):
         part._validate = True
     return made
+
+
+def labelled_figure(
+    traces: Sequence[Trace], x: Axis, y: Axis, description: str = "", **layout: Any
+) -> Figure:
+    """A `figure` whose lines are named at their ends, not in a legend, and hide no other.
+
+    It labels every line with a name, unless its "showlegend" is False. The description gains
+    where each line ends. The labels stay apart in a chart of `height`, or of 260 pixels or more.
+    """
+    labels = labels_at_ends(traces, y, layout.get("height", 260))
+    layout["annotations"] = [*layout.get("annotations", ()), *labels.annotations]
+    layout = {"showlegend": False, "margin": {"r": labels.width}} | layout
+    description = f"{description} {labels.description}".strip()
+    return figure(none_hidden(traces, y), x, y, description, **layout)
 
 
 def as_typed(text: str) -> str:
@@ -123,7 +145,7 @@ def band(x: Any, low: Any, high: Any, colour: str, **options: Any) -> Trace:
 def outline(column: int, row: int) -> dict[str, object]:
     """A shape around one tile of a heat map."""
     corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
-    return {"type": "rect", "line": {"color": colours.RED, "width": 4}, **corners}
+    return {"type": "rect", "line": {"color": colours.INK, "width": 4}, **corners}
 
 
 def cursor(x: Any, y: Any, colour: str) -> Trace:

@@ -156,7 +156,7 @@ def _colour_scale(ascending: Sequence[float], name: str) -> Trace:
     floor = min(ascending[len(ascending) // 5], ascending[-1] - _NARROWEST_SCALE)
     return {
         "textfont": {"weight": 600},
-        "colorscale": [[k / 7, colour] for k, colour in enumerate(colours.SEQUENTIAL)],
+        "colorscale": [[k / 7, colour] for k, colour in enumerate(colours.ramp(8))],
         "zmin": floor,
         "zmax": ascending[-1],
         "colorbar": {"tickformat": ".1%", "thickness": 12, "title": title},

@@ -36,7 +36,7 @@ def overlap_by_depth(
 ) -> Figure:
     """Each array starts at 0 layers."""
     series = [
-        ("nodes in both fields", fields, colours.GREEN, "solid"),
+        ("nodes in both fields", fields, colours.INK, "solid"),
         ("shared weight, RM off", plain, RM_OFF, "dash"),
         (f"shared weight, gate {gate:g}", gated, RM_ON, "solid"),
     ]
@@ -48,7 +48,7 @@ def weight_by_distance(around: np.ndarray, on_chain: np.ndarray, highest: float)
     """`highest` is the top of the axis, so that several such figures can be compared."""
     traces = [
         bars("around this node", np.arange(len(around)), around, RM_ON),
-        dots("on a chain (Eq. 8)", np.arange(len(on_chain)), on_chain, colours.ORANGE, 9),
+        dots("on a chain (Eq. 8)", np.arange(len(on_chain)), on_chain, colours.INK, 9),
     ]
     y = percent_axis("Share of the weight", range=[0, 1.08 * highest])
     return figure(traces, count_axis("Distance", 0, len(on_chain) - 1), y)

@@ -31,7 +31,7 @@ def test_a_click_on_a_cell_of_the_confusion_matrix_lights_up_its_nodes(tab):
     val = run.split.val
     cell = val[(graph.labels[val] == 0) & (run.predictions[val] == 1)]
     tab.text("of class A, predicted as B")
-    lit = np.flatnonzero(np.array(tab.node_colours("nodes")) == colours.RED)
+    lit = np.flatnonzero(np.array(tab.node_colours("nodes")) == colours.WORSE)
     assert len(cell) and list(lit) == list(cell)
 
 

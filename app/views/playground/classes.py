@@ -77,7 +77,7 @@ def cell_paint(chosen: Selection, drawn: Drawing) -> tuple[Paint, str]:
     shown = np.isin(drawn.nodes, lit)
     if shown.sum() < len(lit):
         st.caption(plain(f"Of the {title}, {shown.sum():,} are in this part of the graph."))
-    colour = colours.BLUE if cell is not None and cell[0] == cell[1] else colours.RED
+    colour = colours.BETTER if cell is not None and cell[0] == cell[1] else colours.WORSE
     swatches = [
         Swatch(colours.FAINT, size=0.6),
         Swatch(colours.GREY, f"other {node_kind}s", 0.7),

@@ -113,7 +113,7 @@ def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
     def outcome(places: np.ndarray | slice, classes: np.ndarray | int) -> np.ndarray:
         return np.where(labels[places] < 0, 2, labels[places] != classes)
 
-    swatches = [Swatch(colours.SKY, "right", 0.8), Swatch(colours.RED, "wrong", 1.2)]
+    swatches = [Swatch(colours.GREY, "right", 0.8), Swatch(colours.WORSE, "wrong", 1.2)]
     if (labels < 0).any():
         swatches.append(Swatch(colours.FAINT, "no label", 0.7))
     outcomes = [(places, outcome(places, classes)) for places, classes in changes]

@@ -50,7 +50,7 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
         Shown(run.config, run.history, run, colours.model_colour(run.config.model), "this cell")
     ]
     if other is not None:
-        runs.append(Shown(other.config, other.history, other, colours.RED, "the other"))
+        runs.append(Shown(other.config, other.history, other, colours.WORSE, "the other"))
     curves, gates, nodes = st.columns(3)
     with curves:
         scoring = Scoring.of_runs(graph, [run])
@@ -68,8 +68,8 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
         swatches = [
             Swatch(colours.FAINT, size=0.6),
             Swatch(colours.GREY, "same outcome", 0.7),
-            Swatch(colours.BLUE, f"wins {(outcomes == Outcome.WON).sum():,}", 1.7),
-            Swatch(colours.RED, f"loses {(outcomes == Outcome.LOST).sum():,}", 1.7),
+            Swatch(colours.BETTER, f"wins {(outcomes == Outcome.WON).sum():,}", 1.7),
+            Swatch(colours.WORSE, f"loses {(outcomes == Outcome.LOST).sum():,}", 1.7),
         ]
         graph_view("wins", graph, drawn, Paint(swatches, outcomes[drawn.nodes]), height=340)
         st.caption("Validation nodes that only one of the two cells gets right.")

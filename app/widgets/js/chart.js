@@ -26,12 +26,12 @@ function themedLayout({ layout, height }, { ink, paper, font, scale }) {
     font: { color: ink, family: font, size: 13 * scale },
     paper_bgcolor: paper,
     plot_bgcolor: paper,
-    margin: { l: 10, r: 10, t: 10, b: 10 },
+    margin: { l: 10, t: 10, b: 10, ...layout.margin, r: (layout.margin?.r ?? 10) * scale },
   };
 }
 
 function createChart(parent, click) {
-  const root = element("div", { className: "drej-chart" });
+  const root = element("div", { className: "drej-chart", role: "figure" });
   parent.append(root);
   let data, onScreen, layout, config, listening, width;
 
@@ -59,7 +59,9 @@ function createChart(parent, click) {
       if (line?.width) line.width *= look.scale ** 2;
       if (typeof marker?.size === "number") marker.size *= look.scale;
     }
+    for (const { font } of data.layout.annotations ?? []) if (font?.size) font.size *= look.scale;
     layout = themedLayout(data, look);
+    root.ariaLabel = layout.meta?.description ?? "";
     config ??= {
       displaylogo: false,
       showTips: false,

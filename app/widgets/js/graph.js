@@ -6,7 +6,7 @@ import { element, library, lifecycle, theme } from "./shared.js";
 const REACH = 14; // pixels within which the pointer picks a node
 
 function createGraph(parent, click) {
-  const canvas = element("div", { className: "canvas" });
+  const canvas = element("div", { className: "canvas", role: "img" });
   const legend = element("div", { className: "legend" });
   const tip = element("div", { className: "tip", hidden: true });
   const tools = element(
@@ -170,12 +170,23 @@ function createGraph(parent, click) {
     resize();
   }
 
+  function describe() {
+    const counts = data.swatches.map(() => 0);
+    for (const swatch of shown) counts[swatch] += 1;
+    const kinds = data.swatches.flatMap(({ meaning }, k) =>
+      meaning && counts[k] ? [`${meaning}: ${counts[k]}`] : [],
+    );
+    const size = `A graph of ${data.ids.length} nodes and ${data.edges.length / 2} edges.`;
+    return [data.description, size, kinds.join("; ")].filter(Boolean).join(" ");
+  }
+
   function draw({ frame }) {
     shown = data.index.slice();
     for (const [places, swatches] of data.changes.slice(0, frame + 1)) {
       places.forEach((place, k) => (shown[place] = swatches[k]));
     }
     network.redraw();
+    canvas.ariaLabel = describe();
     root.dataset.marked = data.marked.map((node) => data.ids[node]).join();
   }
 
