@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from drej_core.data.generate import generate_graph
-from drej_core.data.graph import Graph, build_graph
+from drej_core.data.graph import UNLABELLED, Graph, build_graph
+from drej_core.data.randomness import stream
 from drej_core.paths import assets_folder
 
 
@@ -55,6 +56,32 @@ def opposites() -> Graph:
     return generate_graph(600, classes=2, degree=6, within=0.1, shift=0.7, name="opposites")
 
 
+def relay() -> Graph:
+    """400 cycles of 12. The first node of each is labelled with the colour of the one opposite.
+
+    That colour is a one-hot feature, and every node's features have noise.
+    """
+    side, length, colours = 20, 12, ["A", "B", "C", "D"]
+    rng = stream("relay")
+    cycles = np.arange(side**2 * length).reshape(-1, length)
+    carried = rng.permutation(len(cycles)) % len(colours)
+    labels = np.full(cycles.size, UNLABELLED)
+    labels[cycles[:, 0]] = carried
+    features = rng.normal(scale=0.15, size=(cycles.size, len(colours)))
+    features[cycles[:, length // 2], carried] += 1
+    centres = np.linspace(-0.95, 0.95, side)
+    around = 0.036 * np.exp(2j * np.pi * np.arange(length) / length)
+    places = (np.add.outer(1j * centres, centres).reshape(-1, 1) - around).ravel()
+    return build_graph(
+        "relay",
+        np.column_stack([cycles.ravel(), np.roll(cycles, 1, axis=1).ravel()]),
+        labels,
+        features,
+        class_names=colours,
+        positions=np.column_stack([places.real, places.imag]),
+    )
+
+
 BUILT_IN: dict[str, Callable[[], Graph]] = {
-    make.__name__: make for make in (cora, karate, chain, communities, opposites)
+    make.__name__: make for make in (cora, karate, chain, communities, opposites, relay)
 }

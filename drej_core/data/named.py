@@ -14,6 +14,7 @@ DATASETS = {
     "chain": "The paper's directed chain of four nodes, for drawing rings.",
     "communities": "A random graph of 600 nodes in 4 classes, with most edges within a class.",
     "opposites": "A random graph of 600 nodes in 2 classes, with most edges between the classes.",
+    "relay": "400 cycles of 12 nodes. In each, one node's class is told by the node 6 hops away.",
     "citeseer": "3,327 computer-science papers in 6 topics, linked by citations.",
     "pubmed": "19,717 papers on diabetes in 3 classes, linked by citations.",
     "texas": "183 university web pages in 5 classes; linked pages mostly differ in class.",
