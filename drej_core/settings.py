@@ -4,9 +4,12 @@ import dataclasses
 import math
 import numbers
 from collections.abc import Collection, Iterable
-from typing import Any
+from typing import Any, Final, Literal
 
 from drej_core.errors import InputError
+
+AUTO: Final = "auto"
+RingSize = int | Literal["auto"] | None  # None: whole rings
 
 _YES, _NO = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 
@@ -23,13 +26,20 @@ class Setting:
 
     def check(self, name: str, value: Any) -> Any:
         """The value in its one canonical form. Text is read as on the command line."""
-        if self.default is None and (value is None or str(value).strip().lower() == "none"):
-            return None
+        if (word := str(value).strip().lower()) in self.words:
+            return self.words[word]
         try:
             return self._convert(value)
         except (ValueError, TypeError, OverflowError):
             shown = repr(value) if len(repr(value)) <= 40 else repr(value)[:40] + "…"
             raise InputError(f"{name} must be {self.expected}, not {shown}.") from None
+
+    @property
+    def words(self) -> dict[str, str | None]:
+        """What it takes besides values of its kind."""
+        if self.default == AUTO:
+            return {AUTO: AUTO, "none": None}
+        return {"none": None} if self.default is None else {}
 
     @property
     def expected(self) -> str:
@@ -39,7 +49,8 @@ class Setting:
             return "one of " + ", ".join(self.choices)
         what = {int: "a whole number", float: "a number", tuple: "a list of whole numbers"}
         schedule = ", or a schedule of such lists like 1,2/4" if self.kind is tuple else ""
-        return f"{what[self.kind]} from {self.low:,} to {self.high:,}{schedule}"
+        words = "auto, none or " if self.default == AUTO else ""
+        return f"{words}{what[self.kind]} from {self.low:,} to {self.high:,}{schedule}"
 
     def _convert(self, value: Any) -> Any:
         if self.kind is bool:

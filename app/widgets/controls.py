@@ -8,7 +8,7 @@ import streamlit as st
 from drej_core.data.graph import Graph
 from drej_core.data.named import DATASETS
 from drej_core.nn.catalogue import MODELS
-from drej_core.settings import as_text, is_schedule
+from drej_core.settings import AUTO, as_text, is_schedule
 from drej_core.sweeps.presets import presets
 from drej_core.training.config import SETTINGS
 from session.notices import show_notices
@@ -18,6 +18,7 @@ from widgets.messages import plain
 
 MAIN_SETTINGS = ("model", "layers", "dilations", "rejection")
 _FIRST_SCHEDULE = "1/2/4"
+_RING_SIZES = ("16", "32", "64")
 _DEPTHS = (*range(1, 11), 12, 16, 20, 24, 32, 48, 64, 96, 128)
 
 
@@ -147,7 +148,11 @@ def _more(visitor: Visitor, main_not_shown: Sequence[str], hidden: Sequence[str]
 def _folded_setting(visitor: Visitor, name: str) -> None:
     spec, keywords = SETTINGS[name], _setting(visitor, name, key=f"more-{name}", width=170)
     optional: dict[str, Any] = {"clearable": spec.default is None, "placeholder": "default"}
-    if spec.kind is str:
+    if spec.default == AUTO:
+        keywords["value"] = as_text(keywords["value"])
+        offered = dict.fromkeys([*spec.words, *_RING_SIZES, keywords["value"]])
+        bound(st.selectbox, options=list(offered), accept_new_options=True, **keywords)
+    elif spec.kind is str:
         bound(st.selectbox, options=list(spec.choices), **optional, **keywords)
     elif spec.kind is bool:
         bound(st.toggle, **keywords)

@@ -6,7 +6,7 @@ from scipy import sparse
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
 from drej_core.nn.config import ModelConfig
-from drej_core.structure.rings import ring
+from drej_core.structure.sampling import used_ring
 from drej_core.training.config import Config
 
 NEVER = -1
@@ -60,4 +60,4 @@ def heard_distances(config: ModelConfig) -> tuple[tuple[int, ...], ...]:
 def _cycle(graph: Graph, config: Config) -> list[list[sparse.csr_array]]:
     """The rings of each layer in one turn of the schedule."""
     sets = heard_distances(config)
-    return [[ring(graph, rate, config.max_ring_size) for rate in rates] for rates in sets]
+    return [[used_ring(graph, rate, config.max_ring_size) for rate in rates] for rates in sets]

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
-from drej_core.structure.rings import ring
+from drej_core.settings import RingSize
+from drej_core.structure.sampling import used_ring
 
 MOST_HALVING_LAYERS = 2_000
 _DIRECTED_LIMIT_STEPS = 1_000
@@ -23,7 +24,7 @@ class Mixing(NamedTuple):
 
 
 def mixing_matrix(
-    graph: Graph, gate: float, dilations: Sequence[int] = (1,), max_ring_size: int | None = None
+    graph: Graph, gate: float, dilations: Sequence[int] = (1,), max_ring_size: RingSize = None
 ) -> sparse.csr_array:
     """One layer. Gate 1 is plain averaging; a node with an empty ring keeps its value."""
     if not 0 <= gate <= 1:
@@ -31,7 +32,7 @@ def mixing_matrix(
     share = gate / (1 + gate) / len(dilations)
     kept, heard = np.ones(graph.num_nodes), []
     for rate in dilations:
-        members = ring(graph, rate, max_ring_size)
+        members = used_ring(graph, rate, max_ring_size)
         sizes = np.diff(members.indptr)
         weights = np.repeat(share / np.maximum(sizes, 1), sizes)
         heard.append(sparse.csr_array((weights, members.indices, members.indptr), members.shape))

@@ -14,6 +14,7 @@ from drej_core.readers.loading import load_graph
 from drej_core.readers.options import OPTIONS
 from drej_core.settings import option_name
 from drej_core.training.config import SETTINGS, Config
+from drej_core.training.sampled import sampled_rings, sampling_note
 from drej_core.training.scoring import Scoring
 
 SCORES = ("val_score", "test_score", "val_accuracy", "test_accuracy")
@@ -61,6 +62,15 @@ def scoring_keys(scoring: Scoring) -> dict[str, Any]:
     """What a JSON report says of its scores."""
     names = {"metric": scoring.metric, "split": scoring.split, "split_name": scoring.split_name}
     return names | {"guessing_score": scoring.guess("test")}
+
+
+def sampling_keys(graph: Graph, config: Config) -> dict[str, Any]:
+    return {"sampled_rings": sampled_rings(graph, config)}
+
+
+def print_sampling(graph: Graph, configs: Sequence[Config]) -> None:
+    if note := sampling_note(graph, configs):
+        print(note)
 
 
 def scoring_line(scoring: Scoring) -> str:

@@ -47,6 +47,7 @@ def _print_json(sweep: Sweep, verdict: Verdict) -> None:
     cells = [
         {
             "config": cell.config.as_dict(),
+            **common.sampling_keys(sweep.graph, cell.config),
             **{name: getattr(cell, name) for name in common.SCORES},
             "beats_guessing": None if cell.error else beats_guessing(sweep.graph, cell.runs),
             "seeds": len(cell.runs),
@@ -81,4 +82,5 @@ def _print_table(sweep: Sweep, verdict: Verdict) -> None:
     print(f"\nRecommended: {verdict.recommended.config.describe()}")
     if warning := guessing_warning(sweep.graph, verdict.recommended.runs):
         print(warning)
+    common.print_sampling(sweep.graph, [cell.config for cell in sweep.cells])
     print(f"{sweep.trained} runs trained, {sweep.reused} reused.")

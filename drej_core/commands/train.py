@@ -63,6 +63,7 @@ def _print_json(graph: Graph, config: Config, runs: list[RunSummary]) -> None:
         for it in runs
     ]
     report = {"config": config.as_dict(), **common.scoring_keys(Scoring.of_runs(graph, runs))}
+    report |= common.sampling_keys(graph, config)
     report |= {name: fmean(getattr(it, name) for it in runs) for name in common.SCORES}
     common.print_json(report | {"beats_guessing": beats_guessing(graph, runs), "runs": each})
 
@@ -89,6 +90,7 @@ def _print_table(graph: Graph, config: Config, runs: list[RunSummary]) -> None:
         print("Seeds share their nodes, so ± leaves out the luck of the split.")
     baseline = f"{scoring.guesser.capitalize()} scores {scoring.guess('test'):.1%}."
     print(guessing_warning(graph, runs) or baseline)
+    common.print_sampling(graph, [config])
 
 
 def _learned(run: RunSummary) -> dict[str, str]:

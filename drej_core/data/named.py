@@ -23,6 +23,7 @@ DATASETS = {
     "squirrel": "2,223 Wikipedia pages in 5 classes of traffic, with duplicate pages removed.",
     "minesweeper": "A 100 × 100 grid in which a fifth of the cells are mines.",
 }
+LARGE_DATASETS = ("pubmed", "minesweeper")  # those whose rings may be sampled by default
 
 _loaded: dict[str, Graph] = {}
 

@@ -45,4 +45,5 @@ def _setting(config: Config, name: str) -> str:
         return f"γ={set_name(value)}"
     if name == "rejection":
         return "RM on" if value else "RM off"
-    return f"{name} {'default' if value is None else as_text(value)}"
+    unset = value is None and SETTINGS[name].default is None
+    return f"{name} {'default' if unset else as_text(value)}"

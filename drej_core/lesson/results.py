@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from drej_core.data.named import load_named
+from drej_core.data.named import LARGE_DATASETS, load_named
 from drej_core.errors import InputError
 from drej_core.lesson.scenes import View, lesson_folder
 from drej_core.sweeps.sweep import Sweep
@@ -61,6 +61,7 @@ def store(results: list[tuple[View, Measured]]) -> None:
 
 
 def _key(view: View) -> str:
-    configs = [config.as_dict() for config in view.configs]
+    small = view.dataset not in LARGE_DATASETS
+    configs = [(it.on_small_graph() if small else it).as_dict() for it in view.configs]
     parts = (_FORM, NUMERICS_VERSION, view.picture, view.dataset, view.seeds, configs)
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

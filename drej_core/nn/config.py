@@ -7,7 +7,7 @@ from typing import Any
 from drej_core import limits
 from drej_core.nn.catalogue import MODELS, Entry
 from drej_core.nn.recipes import RECIPES
-from drej_core.settings import is_schedule, setting
+from drej_core.settings import AUTO, RingSize, is_schedule, setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,10 +99,11 @@ class ModelConfig:
         "How the results for the different γ are merged.",
         choices=("mean", "max", "min", "attention"),
     )
-    max_ring_size: int | None = setting(
-        None,
+    max_ring_size: RingSize = setting(  # noqa: RUF009
+        AUTO,
         "Largest ring",
-        "Use a fixed random sample of at most this many nodes from each ring.",
+        "auto samples the large rings of a large graph, none keeps every ring whole, and a number "
+        "takes a fixed random sample of at most that many nodes from each.",
         int,
         low=1,
         high=limits.MAX_NODES,

@@ -16,7 +16,7 @@ from drej_core.nn.config import checked
 from drej_core.nn.gates import Gates
 from drej_core.nn.models.graphdrej import GraphDRejLayer, pool_kernels
 from drej_core.ops.operators import GraphOperators
-from drej_core.settings import is_schedule
+from drej_core.settings import RingSize, is_schedule
 
 _GATE_START = 0.5
 
@@ -34,7 +34,8 @@ class GraphDRejConv(nn.Module):
         aggr: "mean", "sum", "max" or "symmetric" (GCN's weights) over a ring.
         normalize: divide by 1 + gate, which keeps the scale through many layers.
         act: in place of ReLU; None for a last layer that gives logits.
-        max_ring_size: use a fixed random sample of at most this many nodes from each ring.
+        max_ring_size: use a fixed random sample of at most this many nodes from each ring, or
+            "auto" to sample only the large rings of a large graph.
 
     Shapes: x is (nodes, in_channels), and edge_index (2, edges), senders above receivers.
     """
@@ -49,7 +50,7 @@ class GraphDRejConv(nn.Module):
         aggr: str = "mean",
         normalize: bool = False,
         act: Callable[[Tensor], Tensor] | None = torch.relu,
-        max_ring_size: int | None = None,
+        max_ring_size: RingSize = None,
     ) -> None:
         super().__init__()
         self.in_channels, self.out_channels = in_channels, out_channels
@@ -132,7 +133,7 @@ def _pairs(edge_index: Tensor) -> np.ndarray:
     lock=threading.Lock(),
 )
 def _operators(
-    pairs: np.ndarray, nodes: int, max_ring_size: int | None, device: str
+    pairs: np.ndarray, nodes: int, max_ring_size: RingSize, device: str
 ) -> GraphOperators:
     graph = build_graph("", pairs.T, np.full(nodes, UNLABELLED), directed=True)
     return GraphOperators(graph, max_ring_size, device)

@@ -12,10 +12,12 @@ from drej_core.data.memo import per_graph
 from drej_core.ops.aggregation import Aggregation
 from drej_core.ops.maximum import Maximum
 from drej_core.ops.sparse import SparseMatrix, SparseProduct
+from drej_core.settings import RingSize
 from drej_core.structure.hubs import additions_per_pair, hub_factors
 from drej_core.structure.order import in_training_order, training_order
 from drej_core.structure.pairs import near_and_far_pairs
 from drej_core.structure.rings import ring
+from drej_core.structure.sampling import ring_cap, used_ring
 
 
 class GraphOperators:
@@ -26,7 +28,7 @@ class GraphOperators:
     def __init__(
         self,
         graph: Graph,
-        max_ring_size: int | None = None,
+        max_ring_size: RingSize = None,
         device: str = "cpu",
         for_training: bool = False,
     ) -> None:
@@ -96,14 +98,15 @@ def _remembered_ring(
     rate: int,
     aggregate: str,
     fill_empty: bool,
-    max_size: int | None,
+    max_ring_size: RingSize,
     device: str,
     for_training: bool,
 ) -> Aggregation:
-    members, hub_paths = ring_members(ring(graph, rate, max_size), fill_empty), None
+    members, hub_paths = ring_members(used_ring(graph, rate, max_ring_size), fill_empty), None
     if for_training:
         members = in_training_order(graph, members)
-        if aggregate != "max" and max_size is None and additions_per_pair(graph, rate) < 1:
+        whole = ring_cap(graph, rate, max_ring_size) is None
+        if aggregate != "max" and whole and additions_per_pair(graph, rate) < 1:
             hub_paths = [in_training_order(graph, ring(graph, it)) for it in (rate - 1, 1)]
     return ring_aggregation(members, aggregate, device, hub_paths)
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from drej_core.ops.aggregation import Aggregation
 from drej_core.ops.operators import GraphOperators, looped_matrix, ring_aggregation, ring_members
 from drej_core.ops.sparse import SparseMatrix
-from drej_core.structure.rings import ring
+from drej_core.structure.sampling import ring_cap, used_ring
 
 
 class ThinnedOperators(GraphOperators):
@@ -28,10 +28,10 @@ class ThinnedOperators(GraphOperators):
         return self._ordered((kept + kept.T).tocsr())
 
     def _build_ring(self, rate: int, aggregate: str, fill_empty: bool) -> Aggregation:
-        if rate == 1 and self.max_ring_size is None:
+        if rate == 1 and ring_cap(self.source, rate, self.max_ring_size) is None:
             members = self.adjacency
         else:
-            members = self._ordered(self._thinned(ring(self.source, rate, self.max_ring_size)))
+            members = self._ordered(self._thinned(used_ring(self.source, rate, self.max_ring_size)))
         return ring_aggregation(ring_members(members, fill_empty), aggregate, self.device)
 
     def _build_looped(self, symmetric: bool) -> SparseMatrix:

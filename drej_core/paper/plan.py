@@ -26,7 +26,7 @@ VARIANTS = {  # Table 5: layers and γ
 class Plan:
     """Under one recipe, the configs from which a figure is chosen on validation; often just one.
 
-    Every setting that is not named here keeps its default, which is §6.3's.
+    Rings are whole. Every setting that is not named here keeps its default, which is §6.3's.
     """
 
     recipe: str
@@ -35,11 +35,8 @@ class Plan:
     def one(
         self, model: str, layers: int, rejection: bool, rates: tuple[int, ...] = (1,)
     ) -> list[Config]:
-        return [
-            Config(
-                model=model, layers=layers, rejection=rejection, dilations=rates, recipe=self.recipe
-            )
-        ]
+        config = Config(model=model, layers=layers, rejection=rejection, dilations=rates)
+        return [config.but(recipe=self.recipe, max_ring_size=None)]
 
     def depths(self, model: str, rejection: bool, rates: tuple[int, ...] = (1,)) -> list[Config]:
         return [self.one(model, k + 1, rejection, rates)[0] for k in range(self.max_layers)]

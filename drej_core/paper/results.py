@@ -75,7 +75,8 @@ def from_json(text: str) -> Results:
         )
     datasets: dict[str, dict[Config, Scores]] = {}
     for cell in stored["cells"]:
-        scores = Scores(Config(**cell["config"]), tuple(cell["val"]), tuple(cell["test"]))
+        config = Config(**{"max_ring_size": None} | cell["config"])  # the paper's rings are whole
+        scores = Scores(config, tuple(cell["val"]), tuple(cell["test"]))
         datasets.setdefault(cell["dataset"], {})[scores.config] = scores
     about = (stored[name] for name in ("max_layers", "command", "problems", "numerics"))
     return Results(datasets, *about)

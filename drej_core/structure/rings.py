@@ -60,8 +60,8 @@ def check_ring_budget(graph: Graph, distance: int) -> None:
 def _too_large(distance: int, pairs: int) -> InputError:
     return InputError(
         f"γ={distance} is too large for this graph: about {pairs:,} pairs of nodes lie within "
-        f"that distance, and the limit is {limits.MAX_RING_PAIRS:,}. Choose a smaller γ, or set "
-        "max_ring_size (--max-ring-size 32, say) to train on a sample of each ring."
+        f"that distance, and the limit is {limits.MAX_RING_PAIRS:,}. Choose a smaller γ, or leave "
+        "max_ring_size at auto to train on a sample of each ring."
     )
 
 

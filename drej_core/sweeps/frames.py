@@ -20,6 +20,7 @@ _SETTING_TYPES = {int: "Int64", float: "float64", bool: "boolean", str: "string"
 _TYPES = {
     **{name: _SETTING_TYPES[spec.kind] for name, spec in SETTINGS.items()},
     **dict.fromkeys(("seeds", "epochs", "best_epoch", "given_split"), "Int64"),
+    "max_ring_size": "object",  # a number, or "auto"
     "recommended": "boolean",
     "error": "string",
 }
@@ -83,4 +84,4 @@ def _finite(margin: float) -> float | None:
 
 def _typed(rows: list[Row], columns: list[str]) -> pd.DataFrame:
     types: dict[str, Any] = {name: _TYPES.get(name, "float64") for name in columns}
-    return pd.DataFrame(rows, columns=columns).astype(types)
+    return pd.DataFrame(rows, columns=columns, dtype=object).astype(types)

@@ -88,7 +88,9 @@ def _value(config: Config, name: str) -> str:
         return "on" if value else "off"
     if isinstance(value, tuple):
         return escaped(f"{{{as_text(value)}}}")
-    return "default" if value is None else escaped(as_text(value))
+    return (
+        "default" if value is None and SETTINGS[name].default is None else escaped(as_text(value))
+    )
 
 
 def _mean(scores: Sequence[float], bold: bool) -> str:

@@ -7,6 +7,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.paths import cache_folder
+from drej_core.structure.sampling import may_sample
 from drej_core.training.config import NUMERICS_VERSION, Config
 from drej_core.training.run import RunSummary
 from drej_core.training.storage import decode_run, encode_run
@@ -34,6 +36,8 @@ def _numerics() -> tuple[int, str]:
 
 def run_key(graph: Graph, config: Config) -> str:
     """From every setting, so that a changed default cannot bring up another config's run."""
+    if not may_sample(graph, config.max_ring_size):
+        config = config.on_small_graph()
     parts = (_numerics(), graph.fingerprint, config.as_dict(), config.plugin_version)
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
@@ -50,7 +54,7 @@ class Store:
         with self._tolerant(), self._open() as db:
             found = db.execute("SELECT run FROM runs WHERE key = ?", [run_key(graph, config)])
             if row := found.fetchone():
-                return decode_run(row[0])
+                return replace(decode_run(row[0]), config=config)
         return None
 
     def put(self, graph: Graph, run: RunSummary) -> None:

@@ -12,6 +12,7 @@ from drej_core.data.memo import per_graph, size_of
 from drej_core.errors import InputError
 from drej_core.structure.hubs import additions_per_pair
 from drej_core.structure.rings import check_ring_budget, estimate_ring
+from drej_core.structure.sampling import most_stored, ring_cap
 from drej_core.training.config import Config
 
 # A kernel's other costs, counted in additions along its ring; fitted to timings at width 16.
@@ -39,8 +40,8 @@ def epoch_work(graph: Graph, config: Config) -> float:
         if not entry.passes_messages:
             return 0
         pairs = estimate_ring(graph, rate).pairs
-        if config.max_ring_size is not None:
-            return min(pairs, graph.num_nodes * config.max_ring_size)
+        if cap := ring_cap(graph, rate, config.max_ring_size):
+            return min(pairs, graph.num_nodes * cap)
         return pairs if config.aggregate == "max" else pairs * additions_per_pair(graph, rate)
 
     kernel = {rate: kernel_work(graph, additions(rate)) for rate in config.rates}
@@ -73,7 +74,9 @@ def structure_cost(graph: Graph, config: Config | None = None) -> Cost:
     n, entries = graph.num_nodes, graph.adjacency.nnz
     memory = size_of(graph.features) + 1024 * n + 64 * entries
     if config is not None:
-        memory += _BYTES_PER_PAIR * _most_pairs(graph, _farthest(config))
+        rates = range(1, _farthest(config) + 1)
+        stored = sum(most_stored(graph, rate, config.max_ring_size) for rate in rates)
+        memory += _BYTES_PER_PAIR * min(stored, _most_pairs(graph, _farthest(config)))
     return Cost(memory, n <= _SMALL_NODES and entries <= _SMALL_ENTRIES and memory <= _LIGHT_BYTES)
 
 
@@ -119,5 +122,5 @@ def check_size(graph: Graph, config: Config) -> None:
 
 def check_budget(graph: Graph, config: Config) -> None:
     check_size(graph, config)
-    if config.max_ring_size is None and max(config.rates) > 1:
+    if config.max_ring_size is None and max(config.rates) > 1:  # "auto" samples what would not fit
         check_ring_budget(graph, max(config.rates))

@@ -6,13 +6,15 @@ from typing import Any
 from drej_core.errors import InputError
 from drej_core.nn.catalogue import MODELS
 from drej_core.nn.config import ModelConfig
-from drej_core.settings import Setting, as_text, setting
+from drej_core.settings import AUTO, Setting, as_text, setting
 
 # Raise this with any change that moves a run's numbers, so that stored results go stale.
 NUMERICS_VERSION = 3
 
 METRICS = {"accuracy": "accuracy", "macro_f1": "macro-F1", "roc_auc": "ROC AUC"}
 _MODEL_OPTIONS = {name for entry in MODELS.values() for name in entry.options}
+# A model that does not read these hears all its neighbours, and no others.
+_UNREAD = {"dilations": (1,), "max_ring_size": None}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -93,7 +95,7 @@ class Config(ModelConfig):
             self._set("rejection", False)
         for name, spec in SETTINGS.items():
             if not self.reads(name) and name != "rejection":
-                self._set(name, (1,) if name == "dilations" else spec.default)
+                self._set(name, _UNREAD.get(name, spec.default))
         if self.hidden % self.heads:
             raise InputError(f"hidden ({self.hidden}) must be a multiple of heads ({self.heads}).")
 
@@ -137,6 +139,12 @@ class Config(ModelConfig):
     def as_dict(self) -> dict[str, Any]:
         """Every setting; `Config(**it)` rebuilds the config, also after a trip through JSON."""
         return {name: getattr(self, name) for name in SETTINGS}
+
+    def on_small_graph(self) -> "Config":
+        """The config that gives the same run where "auto" samples nothing, for keys of results."""
+        if self.max_ring_size != AUTO:
+            return self
+        return self.but(max_ring_size=None).trained_with(self.plugin_version)
 
     def describe(self) -> str:
         """A short name, such as "GraphDRej, 3 layers, γ={1,2}, RM on"."""

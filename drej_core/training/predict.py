@@ -9,6 +9,7 @@ from drej_core.data.graph import UNLABELLED, Graph
 from drej_core.errors import InputError, explaining_lack_of_memory, listed
 from drej_core.training.budget import check_budget
 from drej_core.training.run import Run
+from drej_core.training.sampled import sampling_note
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ def predict(run: Run, graph: Graph) -> Prediction:
         graph, features=x, labels=unlabelled, class_names=run.class_names, splits=None
     )
     check_budget(as_trained, run.config)
+    if sampling := sampling_note(as_trained, [run.config]):
+        notes.append(sampling)
     probabilities = _probabilities(run, as_trained)
     if not np.isfinite(probabilities).all():
         raise InputError(

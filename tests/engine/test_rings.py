@@ -74,7 +74,7 @@ def test_a_huge_sample_is_refused_before_the_search(monkeypatch, distance, size)
 def test_an_exploding_ring_is_refused_with_the_way_out():
     graph = star(50_000)
     with pytest.raises(InputError, match=r"about 2,5\d\d,\d+,\d+ pairs.*max_ring_size"):
-        train(graph, Config(dilations=[2]))
+        train(graph, Config(dilations=[2], max_ring_size=None))
     sizes = np.diff(ring(graph, 2, 8).indptr)
     assert sizes[0] == 0 and (sizes[1:] == 8).all()
     assert train(graph, Config(dilations=[2], max_ring_size=8, max_epochs=1)).epochs == 1

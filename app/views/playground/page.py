@@ -12,6 +12,7 @@ from views.playground.nodes import colour_choice, nodes_panel
 from views.playground.pins import pin_buttons, pin_list, pinned_jobs
 from widgets.controls import scene_bar
 from widgets.messages import plain
+from widgets.sampling import sampling_caption
 
 visitor = current_visitor()
 graph = scene_bar()
@@ -43,6 +44,7 @@ def run_panels() -> None:
 
 
 live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.history) > 10)
+sampling_caption(graph, job.config, *(pin.config for pin in pins.values()))
 pin_list(visitor, pins)
 entry = job.config.entry
 formula, code = st.columns([9, 11], gap="medium", vertical_alignment="center")

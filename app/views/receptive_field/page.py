@@ -9,6 +9,7 @@ from views.receptive_field.paths import paths_section
 from views.receptive_field.picker import node_picker
 from views.receptive_field.rings import rings_section
 from widgets.controls import MAIN_SETTINGS, scene_bar
+from widgets.sampling import sampling_caption
 
 SECTIONS = {
     "rings": "Rings and field",
@@ -27,6 +28,7 @@ SETTINGS_READ = {
 visitor = current_visitor()
 section = section_choice("field-section", SECTIONS)
 graph = scene_bar(SETTINGS_READ.get(section, MAIN_SETTINGS))
+sampling_caption(graph, visitor.config)
 if section == "paths":
     paths_section(with_gates(visitor.config), "paths", graph)
 else:
