@@ -154,7 +154,11 @@ class Config(ModelConfig):
         if self.reads("rejection"):
             parts.append(f"RM {'on' if self.rejection else 'off'}")
         named = ("model", "layers", "dilations", "rejection")
-        parts += [f"{key} {as_text(it)}" for key, it in self.changes().items() if key not in named]
+        for key, it in self.changes().items():
+            if key == "max_ring_size" and it is None:
+                parts.append("whole rings")
+            elif key not in named:
+                parts.append(f"{key} {as_text(it)}")
         return ", ".join(parts)
 
     def __repr__(self) -> str:

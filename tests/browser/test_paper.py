@@ -10,7 +10,7 @@ from drej_core.paper.verdicts import verdicts
 
 
 def stored_mean(**settings):
-    return fmean(stored_results().datasets["cora"][Config(**settings)].test)
+    return fmean(stored_results().datasets["cora"][Config(max_ring_size=None, **settings)].test)
 
 
 def test_it_opens_on_the_stored_verdicts_tables_and_curves(tab):

@@ -35,7 +35,7 @@ def test_they_cover_the_plan():
 @pytest.mark.parametrize(
     ("config", "seed"),
     [
-        (Config(layers=2), 0),
+        (Config(layers=2, max_ring_size=None), 0),
         (Config(model="gcn", layers=2, recipe="paper"), 4),
         (Config(model="gcn", layers=10, rejection=True), 9),
         (Config(model="mlp", layers=1, recipe="paper"), 7),

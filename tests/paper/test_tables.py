@@ -17,13 +17,13 @@ def test_each_row_shows_the_config_that_the_paper_names(made_up):
         if row.ours["stable"]
     }
     assert {
-        (2, "Citeseer", "GraphDRej"): (72.58, "GraphDRej, 2 layers, γ={1,2}, RM on"),
+        (2, "Citeseer", "GraphDRej"): (72.58, "GraphDRej, 2 layers, γ={1,2}, RM on, whole rings"),
         (2, "Pubmed", "GCN"): (80.70, "GCN, 2 layers, RM off"),
         (4, "GG-NN", "6"): (30.44, "GG-NN, 6 layers, RM off"),
-        (4, "GraphDRej-Gate", "1"): (71.31, "GraphDRej-Gate, 1 layer, γ={1}, RM on"),
-        (6, "Cora", "GraphDRej-3"): (79.70, "GraphDRej, 2 layers, γ={1,2,3}, RM off"),
-        (7, "Cora", "GraphDRej-1-6"): (79.98, "GraphDRej, 6 layers, γ={1}, RM off"),
-        (7, "Cora", "GraphDRej-2-3"): (82.10, "GraphDRej, 3 layers, γ={1,2}, RM off"),
+        (4, "GraphDRej-Gate", "1"): (71.31, "GraphDRej-Gate, 1 layer, γ={1}, RM on, whole rings"),
+        (6, "Cora", "GraphDRej-3"): (79.70, "GraphDRej, 2 layers, γ={1,2,3}, RM off, whole rings"),
+        (7, "Cora", "GraphDRej-1-6"): (79.98, "GraphDRej, 6 layers, γ={1}, RM off, whole rings"),
+        (7, "Cora", "GraphDRej-2-3"): (82.10, "GraphDRej, 3 layers, γ={1,2}, RM off, whole rings"),
     }.items() <= shown.items()
 
 

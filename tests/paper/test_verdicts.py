@@ -116,7 +116,9 @@ def test_q3(made_up, by_kernels, outcome):
 def test_intervals_are_paired_t_intervals_shared_among_the_comparisons(made_up):
     results = made_up(graphdrej_ahead)
     one, two = (
-        results.datasets["cora"][Config(layers=2, dilations=rates, rejection=False)].test
+        results.datasets["cora"][
+            Config(layers=2, dilations=rates, rejection=False, max_ring_size=None)
+        ].test
         for rates in [(1,), (1, 2)]
     )
     expected = stats.ttest_rel(two, one).confidence_interval(1 - 0.05 / 4)
@@ -137,7 +139,10 @@ def test_one_seed_decides_nothing(made_up, lead):
 
 
 def test_two_seeds_that_agree_by_chance_make_no_clear_win():
-    one, two = (Config(layers=2, dilations=rates, rejection=False) for rates in [(1,), (1, 2)])
+    one, two = (
+        Config(layers=2, dilations=rates, rejection=False, max_ring_size=None)
+        for rates in [(1,), (1, 2)]
+    )
     tests = {one: (0.800, 0.820), two: (0.805, 0.825)}
     scores = {config: Scores(config, test, test) for config, test in tests.items()}
     [gap] = verdict(Results({"cora": scores}, 2, ""), "Q3").gaps.values()

@@ -92,7 +92,8 @@ def test_a_run_saved_in_format_1_still_opens():
     run = load_run(TESTS / "sweeps" / "run-format-1.npz")
     with trained_network(load_graph("karate"), run) as network:
         assert np.allclose(network().embedding.detach(), run.embeddings, atol=1e-4)
-    assert (run.config, run.epochs) == (Config(layers=2, hidden=4, max_epochs=3), 3)
+    whole = Config(layers=2, hidden=4, max_ring_size=None, max_epochs=3)
+    assert (run.config, run.epochs) == (whole, 3)
 
 
 @given(st.integers(0, 10_000), st.binary(min_size=1, max_size=30))
