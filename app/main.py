@@ -19,6 +19,7 @@ page = st.navigation(
     [
         st.Page("views/playground/page.py", title="Playground", default=True),
         st.Page("views/lesson/page.py", title="Lesson", url_path="lesson"),
+        st.Page("views/by_hand/page.py", title="By hand", url_path="by-hand"),
         st.Page("views/oversmoothing/page.py", title="Over-smoothing", url_path="over-smoothing"),
         st.Page(
             "views/receptive_field/page.py", title="Receptive field", url_path="receptive-field"

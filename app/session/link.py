@@ -15,7 +15,7 @@ from session.visitor import OWN_GRAPH, PIN_LETTERS, Settings, Visitor
 _ALWAYS_SHOWN = ("model", "layers", "dilations", "rejection", "seed")
 _PIN_NAMES = [f"{letter}.{name}" for letter in PIN_LETTERS for name in SETTINGS]
 _SCENE_NAMES = {"dataset", "graph", "node", *SETTINGS, *_PIN_NAMES}
-_PAGES_WITHOUT_SCENE = ("lesson", "paper")
+_PAGES_WITHOUT_SCENE = ("lesson", "by-hand", "paper")
 
 
 def read(visitor: Visitor, page: str) -> None:

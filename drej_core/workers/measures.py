@@ -1,8 +1,10 @@
-"""Measures of a trained network, as tasks. Only the worker that calls one loads torch."""
+"""Measures of a network, as tasks. Only the worker that calls one loads torch."""
 
 import numpy as np
 
 from drej_core.analysis.profile import Profile
+from drej_core.analysis.sketch import HandLayer
+from drej_core.analysis.trace import Trace
 from drej_core.data.graph import Graph
 from drej_core.training.run import Run
 
@@ -11,6 +13,12 @@ def layer_profile(graph: Graph, run: Run) -> Profile:
     from drej_core.analysis.probe import probe
 
     return probe(graph, run)
+
+
+def layer_trace(graph: Graph, hand: HandLayer) -> Trace:
+    from drej_core.analysis.tracing import trace_layer
+
+    return trace_layer(graph, hand)
 
 
 def influence_scores(graph: Graph, run: Run, node: int) -> tuple[np.ndarray, bool]:
