@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from drej_core.analysis.snapshots import Snapshot
 from drej_core.data.graph import Graph
 from drej_core.data.memo import size_of
 from drej_core.errors import UnfinishedError
@@ -25,6 +26,7 @@ class Job(Work):
     watched: bool
     history: list[Epoch] = field(default_factory=list)  # grows epoch by epoch, if watched
     changes: list[Changes] = field(default_factory=list)
+    snapshots: list[Snapshot] = field(default_factory=list)  # of some epochs; a saved run has none
     first_epoch: threading.Event = field(default_factory=threading.Event)
     summary: RunSummary | None = None
 
@@ -65,6 +67,8 @@ class Job(Work):
         )
 
     def take(self, reply: Reply) -> None:
+        known = {it.epoch for it in self.snapshots}
+        self.snapshots = self.snapshots + [it for it in reply.snapshots if it.epoch not in known]
         for epoch, changes in reply.epochs:
             if epoch.number > len(self.history):  # a restarted run repeats itself exactly
                 self.changes.append(changes)
@@ -82,6 +86,7 @@ class Job(Work):
     def nbytes(self) -> int:
         arrays = [part for change in self.changes for part in change]
         arrays += [epoch.gates for epoch in self.history]
+        arrays += [snapshot.positions for snapshot in self.snapshots]
         if run := self.run:
             arrays += [run.embeddings, run.probabilities, run.predictions, *run.weights.values()]
         return size_of([*arrays, self.graph.features, self.graph.adjacency])

@@ -4,6 +4,7 @@ import numpy as np
 
 from drej_core.analysis.profile import Profile
 from drej_core.analysis.sketch import HandLayer
+from drej_core.analysis.snapshots import Snapshot
 from drej_core.analysis.trace import Trace
 from drej_core.data.graph import Graph
 from drej_core.training.run import Run
@@ -19,6 +20,12 @@ def layer_trace(graph: Graph, hand: HandLayer) -> Trace:
     from drej_core.analysis.tracing import trace_layer
 
     return trace_layer(graph, hand)
+
+
+def saved_snapshot(graph: Graph, run: Run) -> Snapshot:
+    from drej_core.analysis.recorder import chosen_snapshot
+
+    return chosen_snapshot(graph, run)
 
 
 def influence_scores(graph: Graph, run: Run, node: int) -> tuple[np.ndarray, bool]:

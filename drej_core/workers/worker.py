@@ -14,6 +14,7 @@ import cachetools
 import numpy as np
 import psutil
 
+from drej_core.analysis.snapshots import Snapshot
 from drej_core.data.graph import Graph
 from drej_core.data.memo import size_of
 from drej_core.errors import InputError, explaining_lack_of_memory
@@ -57,6 +58,7 @@ class TaskRequest(Request):
 class Reply:
     needs_graph: bool = False
     epochs: list[tuple[Epoch, Changes]] = field(default_factory=list)
+    snapshots: list[Snapshot] = field(default_factory=list)
     done: bool = False
     value: Any = None  # what the task returned, or the run
     error: InputError | None = None  # an UnfinishedError says nothing of the work itself
@@ -88,7 +90,7 @@ def serve(connection: Any, parent_id: int) -> None:
 
 
 def load_torch() -> None:
-    import drej_core.training.trainer  # noqa: F401
+    import drej_core.analysis.recorder  # noqa: F401
 
 
 def advance(request: Request) -> Reply:
@@ -122,14 +124,16 @@ def advance(request: Request) -> Reply:
 
 
 def _train(request: RunRequest, graph: Graph | None, reply: Reply) -> None:
+    from drej_core.analysis.recorder import Recorder
     from drej_core.training.trainer import Trainer  # the parent imports this file without torch
 
     deadline = time.perf_counter() + request.seconds
     if request.token not in _trainers:
         assert graph is not None
-        _trainers[request.token] = Trainer(graph, request.config)
+        _trainers[request.token] = (Recorder if request.watched else Trainer)(graph, request.config)
     trainer = _trainers[request.token]
-    before = trainer.predictions
+    snapshots = trainer.snapshots if isinstance(trainer, Recorder) else []
+    before, sent = trainer.predictions, len(snapshots)
     while not trainer.done:
         if (epoch := trainer.advance()) is not None and request.watched:
             changed = np.flatnonzero(trainer.predictions != before).astype(np.int32)
@@ -140,3 +144,4 @@ def _train(request: RunRequest, graph: Graph | None, reply: Reply) -> None:
     if trainer.done:
         run = trainer.result()
         reply.value, reply.done = run if request.watched else run.summary(), True
+    reply.snapshots = snapshots[sent:]

@@ -1,0 +1,130 @@
+"""A network's layers as small scatters of the nodes' states, at one epoch after another.
+
+docs/measures.md gives the method. Imports no torch.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from drej_core.data.graph import Graph
+from drej_core.data.memo import per_graph
+from drej_core.data.randomness import stream
+from drej_core.training.config import Config
+
+MOST_NODES, MOST_LAYERS = 200, 8
+EDGE = 127  # the position of a frame's edge
+_PULL_OF_THE_LAYER_BEFORE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Of `shown_layers` and `shown_nodes`, without dropout."""
+
+    epoch: int
+    positions: np.ndarray  # layers × nodes × 2, in int8
+    spreads: np.ndarray  # each layer's: from 0, for equal states, to 1
+
+
+def shown_layers(depth: int) -> list[int]:
+    """From 1. Doubling, as smoothing is quickest at the start, and then into the widest gaps."""
+    layers = sorted({depth, *(2**power for power in range(depth.bit_length()))})
+    while len(layers) < min(depth, MOST_LAYERS):
+        low, high = max(pairwise(layers), key=lambda pair: pair[1] - pair[0])
+        layers = sorted([*layers, (low + high) // 2])
+    return layers
+
+
+@per_graph
+def shown_nodes(graph: Graph) -> np.ndarray:
+    """In a random order, so that the first few are a fair sample too."""
+    return stream("snapshots").permutation(graph.num_nodes)[:MOST_NODES].copy()
+
+
+def next_shown_epoch(epoch: int) -> int:
+    """Each of the first twelve, and then ever fewer, as learning slows."""
+    return epoch + max(1, epoch // 6)
+
+
+class Projector:
+    """Turns the states of one run into snapshots, each of which follows the one before."""
+
+    def __init__(self, graph: Graph, config: Config) -> None:
+        degrees = graph.degrees[shown_nodes(graph)]
+        self._by_degree = np.zeros((len(degrees), 1), np.float32)
+        if config.entry.uses_normalised_adjacency and np.ptp(degrees):
+            limit = np.sqrt(degrees + 1.0)
+            self._by_degree[:, 0] = (limit - limit.mean()) / np.linalg.norm(limit - limit.mean())
+        # A guide of zeros, as after a dead layer, would never find the states again.
+        self._nudge = 1e-4 * stream("nudge").standard_normal((len(degrees), 2), np.float32)
+        self._views: dict[int, np.ndarray] = {}  # by epoch
+
+    def snapshot(self, epoch: int, states: Sequence[np.ndarray]) -> Snapshot:
+        """`states` has each shown layer's, for the shown nodes."""
+        h = _stacked(states)
+        differences = h - h[:, :1]  # exact for equal rows
+        differences -= differences.mean(axis=1, keepdims=True)
+        differences -= self._by_degree @ (self._by_degree.T @ differences)
+        spreads = (_lengths(differences) / _or_one(_lengths(h))).clip(max=1)
+        differences = _unit(differences)
+
+        earlier = [it for it in self._views if it <= epoch]
+        views = self._followed(differences, max(earlier)) if earlier else _main_axes(differences)
+        self._views[epoch] = views
+        # Each cloud's root mean square radius is its spread; tanh keeps outliers in the frame.
+        points = views * spreads * h.shape[1] ** 0.5
+        radii = np.hypot(points[..., :1], points[..., 1:])
+        positions = (EDGE * points * np.tanh(radii) / _or_one(radii)).round()
+        return Snapshot(epoch, positions.astype(np.int8), spreads.ravel())
+
+    def _followed(self, differences: np.ndarray, epoch: int) -> np.ndarray:
+        """From that epoch's views, a step towards the main axes, which jump where two are tied."""
+        guides = self._views[epoch] + self._nudge
+        guides[1:] += _PULL_OF_THE_LAYER_BEFORE * self._views[epoch][:-1]
+        across = differences.swapaxes(1, 2)
+        views = differences @ _orthonormal(across @ guides)
+        views = differences @ _orthonormal(across @ views)
+        return _unit(_turned(views, guides))
+
+
+def _stacked(states: Sequence[np.ndarray]) -> np.ndarray:
+    """Layers × nodes × width, with 1 as each layer's largest value, so that no square overflows."""
+    width = max(2, *(it.shape[1] for it in states))
+    h = np.zeros((len(states), len(states[0]), width), np.float32)
+    for layer, state in zip(h, states, strict=True):
+        layer[:, : state.shape[1]] = state
+    h[~np.isfinite(h)] = 0
+    return h / _or_one(np.abs(h).max(axis=(1, 2), keepdims=True))
+
+
+def _main_axes(differences: np.ndarray) -> np.ndarray:
+    axes = np.linalg.svd(differences, full_matrices=False)[2][:, :2]
+    views = _unit(differences @ axes.swapaxes(1, 2))
+    for before, view in pairwise(views):
+        view[:] = _turned(view, before)
+    return views
+
+
+def _turned(views: np.ndarray, guides: np.ndarray) -> np.ndarray:
+    """Rotated or mirrored to lie closest to the guides."""
+    return views @ _orthonormal(views.swapaxes(-1, -2) @ guides)
+
+
+def _orthonormal(matrices: np.ndarray) -> np.ndarray:
+    """The nearest ones with orthonormal columns."""
+    left, _, right = np.linalg.svd(matrices, full_matrices=False)
+    return left @ right
+
+
+def _lengths(layers: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("kij,kij->k", layers, layers))[:, None, None]
+
+
+def _unit(layers: np.ndarray) -> np.ndarray:
+    return layers / _or_one(_lengths(layers))
+
+
+def _or_one(divisors: np.ndarray) -> np.ndarray:
+    return divisors + (divisors == 0)
