@@ -16,7 +16,7 @@ from drej_core.training.config import Config
 
 MOST_NODES, MOST_LAYERS = 200, 8
 EDGE = 127  # the position of a frame's edge
-_PULL_OF_THE_LAYER_BEFORE = 0.5
+_FIRST_STEPS, _LATER_STEPS = 20, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Projector:
             self._by_degree[:, 0] = (limit - limit.mean()) / np.linalg.norm(limit - limit.mean())
         # A guide of zeros, as after a dead layer, would never find the states again.
         self._nudge = 1e-4 * stream("nudge").standard_normal((len(degrees), 2), np.float32)
-        self._views: dict[int, np.ndarray] = {}  # by epoch
+        self._guides: dict[int, np.ndarray] = {}  # by epoch: what the layers' views share
 
     def snapshot(self, epoch: int, states: Sequence[np.ndarray]) -> Snapshot:
         """`states` has each shown layer's, for the shown nodes."""
@@ -68,25 +68,26 @@ class Projector:
         differences -= differences.mean(axis=1, keepdims=True)
         differences -= self._by_degree @ (self._by_degree.T @ differences)
         spreads = (_lengths(differences) / _or_one(_lengths(h))).clip(max=1)
-        differences = _unit(differences)
-
-        earlier = [it for it in self._views if it <= epoch]
-        views = self._followed(differences, max(earlier)) if earlier else _main_axes(differences)
-        self._views[epoch] = views
+        views = self._views(epoch, _unit(differences), spreads)
         # Each cloud's root mean square radius is its spread; tanh keeps outliers in the frame.
         points = views * spreads * h.shape[1] ** 0.5
         radii = np.hypot(points[..., :1], points[..., 1:])
         positions = (EDGE * points * np.tanh(radii) / _or_one(radii)).round()
         return Snapshot(epoch, positions.astype(np.int8), spreads.ravel())
 
-    def _followed(self, differences: np.ndarray, epoch: int) -> np.ndarray:
-        """From that epoch's views, a step towards the main axes, which jump where two are tied."""
-        guides = self._views[epoch] + self._nudge
-        guides[1:] += _PULL_OF_THE_LAYER_BEFORE * self._views[epoch][:-1]
-        across = differences.swapaxes(1, 2)
-        views = differences @ _orthonormal(across @ guides)
-        views = differences @ _orthonormal(across @ views)
-        return _unit(_turned(views, guides))
+    def _views(self, epoch: int, differences: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+        """Each layer on the two axes that best match a guide, which is the views' own sum.
+
+        Each layer's own main axes would jump where two are tied, and could mirror the next one's.
+        """
+        earlier = [it for it in self._guides if it <= epoch]
+        guide = self._guides[max(earlier)] if earlier else self._nudge
+        for _ in range(_LATER_STEPS if earlier else _FIRST_STEPS):
+            axes = _orthonormal(differences.swapaxes(1, 2) @ (guide + self._nudge))
+            views = _unit(differences @ axes)
+            guide = _unit((spreads * views).sum(axis=0, keepdims=True))
+        self._guides[epoch] = guide
+        return views
 
 
 def _stacked(states: Sequence[np.ndarray]) -> np.ndarray:
@@ -97,19 +98,6 @@ def _stacked(states: Sequence[np.ndarray]) -> np.ndarray:
         layer[:, : state.shape[1]] = state
     h[~np.isfinite(h)] = 0
     return h / _or_one(np.abs(h).max(axis=(1, 2), keepdims=True))
-
-
-def _main_axes(differences: np.ndarray) -> np.ndarray:
-    axes = np.linalg.svd(differences, full_matrices=False)[2][:, :2]
-    views = _unit(differences @ axes.swapaxes(1, 2))
-    for before, view in pairwise(views):
-        view[:] = _turned(view, before)
-    return views
-
-
-def _turned(views: np.ndarray, guides: np.ndarray) -> np.ndarray:
-    """Rotated or mirrored to lie closest to the guides."""
-    return views @ _orthonormal(views.swapaxes(-1, -2) @ guides)
 
 
 def _orthonormal(matrices: np.ndarray) -> np.ndarray:

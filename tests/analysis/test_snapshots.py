@@ -35,7 +35,8 @@ def test_a_cloud_is_as_large_as_its_spread_whatever_the_scale_or_the_bearing():
     snapshot = Projector(COMMUNITIES, Config()).snapshot(1, states)
     size = np.linalg.norm(flat) / 200**0.5
     spread = flat.var(axis=0).sum() ** 0.5 / size
-    assert snapshot.spreads == pytest.approx([spread] * 3 + [spread / 1000, 0, 0], rel=0.01)
+    left = 1e-3 * spread * size / np.linalg.norm(flat.mean(axis=0))
+    assert snapshot.spreads == pytest.approx([spread] * 3 + [left, 0, 0], rel=0.01)
     assert pdist(undistorted(snapshot.positions[0])) == pytest.approx(pdist(flat) / size, abs=0.02)
     assert np.abs(snapshot.positions[1:3].astype(int) - snapshot.positions[0]).max() <= 1
     assert not snapshot.positions[3:].any()
@@ -58,7 +59,7 @@ def test_clouds_move_little_between_snapshots_and_layers_and_end_with_the_classe
         return np.vdot(one, other) / np.linalg.norm(one) / np.linalg.norm(other)
 
     assert min(agreement(*it) for k in range(4) for it in pairwise(frames[:, k])) > 0.9
-    assert min(agreement(*it) for frame in frames for it in pairwise(frame)) > 0.5
+    assert min(agreement(*it) for frame in frames for it in pairwise(frame)) > 0.8
     last, labels = frames[-1, -1], COMMUNITIES.labels[shown_nodes(COMMUNITIES)]
     within = np.mean([last[labels == k].var(axis=0).sum() for k in range(4)])
     assert within < 0.3 * last.var(axis=0).sum()
