@@ -26,6 +26,14 @@ def hop_table(graph):
     return nx.floyd_warshall_numpy(to_networkx(graph)).T
 
 
+def dense_largest_component(graph):
+    """Its nodes, and its Â."""
+    other = to_networkx(graph).to_undirected()
+    nodes = sorted(max(nx.connected_components(other), key=len))
+    other.add_edges_from((node, node) for node in nodes)
+    return nodes, np.eye(len(nodes)) - nx.normalized_laplacian_matrix(other, nodes).toarray()
+
+
 graphs = st.builds(random_graph, st.integers(6, 40), st.integers(0, 70), st.integers(0, 999))
 
 

@@ -36,6 +36,7 @@ def test_train_gives_pythons_numbers(capsys, workers, tmp_path):
 
 def test_inspect_counts_cora(capsys):
     found = report(capsys, "inspect --dataset cora")
+    assert round(found["spectral_gap"], 4) == 0.0036 and found["spectral_gap_exact"]
     counts = [
         found[it] for it in ("nodes", "edges", "features", "classes", "labelled", "components")
     ]

@@ -23,12 +23,16 @@ class Mixing(NamedTuple):
     layers_to_halve: int | None
 
 
+def check_gate(gate: float) -> None:
+    if not 0 <= gate <= 1:
+        raise InputError(f"A gate lies between 0 and 1, not at {gate}.")
+
+
 def mixing_matrix(
     graph: Graph, gate: float, dilations: Sequence[int] = (1,), max_ring_size: RingSize = None
 ) -> sparse.csr_array:
     """One layer. Gate 1 is plain averaging; a node with an empty ring keeps its value."""
-    if not 0 <= gate <= 1:
-        raise InputError(f"A gate lies between 0 and 1, not at {gate}.")
+    check_gate(gate)
     share = gate / (1 + gate) / len(dilations)
     kept, heard = np.ones(graph.num_nodes), []
     for rate in dilations:

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from drej_core.analysis import smoothness
+from drej_core.analysis.filtering import state_decay
 from drej_core.analysis.profile import Profile
 from drej_core.analysis.projection import aligned_projections
 from drej_core.data.graph import Graph
@@ -55,6 +56,11 @@ def probe(graph: Graph, run: Run) -> Profile:
         projected_nodes=shown,
         projections=aligned_projections(h[shown] for h in centred).astype(np.float32),
     )
+
+
+def trained_decay(graph: Graph, run: Run) -> np.ndarray:
+    """Each layer's distance from the limit of Â, as a share of the first layer's."""
+    return state_decay(graph, _states_and_gradient_norms(graph, run)[0])
 
 
 def _states_and_gradient_norms(graph: Graph, run: Run) -> tuple[list[np.ndarray], np.ndarray]:

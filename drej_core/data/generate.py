@@ -4,6 +4,7 @@ import numpy as np
 
 from drej_core import limits
 from drej_core.data.graph import Graph, build_graph
+from drej_core.data.randomness import stream
 from drej_core.errors import InputError
 
 
@@ -16,19 +17,23 @@ def generate_graph(
     noise: float = 1.0,
     seed: int = 0,
     name: str = "generated",
+    bridges: int = 0,
 ) -> Graph:
     """A block model in which the share `within` of edges stays inside a class.
 
     Features are Gaussian with deviation `noise`; each class moves one of them by `shift`.
+    `bridges` more edges join each class to the next in turn, and leave all else as it was.
     """
     limits.check_limit("nodes", nodes, limits.MAX_NODES)
     limits.check_limit("classes", classes, limits.MAX_CLASSES)
     count = round(nodes * degree / 2)
-    limits.check_limit("edges", count, limits.MAX_EDGES)
+    limits.check_limit("edges", count + bridges, limits.MAX_EDGES)
     if not (classes >= 2 and nodes >= 2 * classes):
         raise InputError("A generated graph needs 2 classes or more, and 2 nodes for each.")
-    if not (0 <= within <= 1 and degree >= 0 and noise >= 0):
-        raise InputError("`within` must lie between 0 and 1; degree and noise cannot be negative.")
+    if not (0 <= within <= 1 and degree >= 0 and noise >= 0 and bridges >= 0):
+        raise InputError(
+            "`within` must lie between 0 and 1; degree, noise and bridges cannot be negative."
+        )
 
     rng = np.random.default_rng(seed)
     labels = np.arange(nodes) % classes
@@ -49,7 +54,16 @@ def generate_graph(
             f"of the edges within a class. With {sizes.max():,} nodes to a class, many pairs "
             "that were drawn repeat, and count once. Use more nodes or fewer classes."
         )
+    if bridges:
+        edges = np.unique(np.vstack([edges, _bridges(bridges, sizes, seed)]), axis=0)
     return build_graph(name, edges, labels, features, class_names=_letters(classes), notes=notes)
+
+
+def _bridges(count: int, sizes: np.ndarray, seed: int) -> np.ndarray:
+    """A larger count keeps the bridges of a smaller one."""
+    classes = np.add.outer(np.arange(count), [0, 1]) % len(sizes)
+    members = (stream("bridges", seed).random((count, 2)) * sizes[classes]).astype(int)
+    return np.sort(classes + len(sizes) * members, axis=1)
 
 
 def _letters(count: int) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
-from drej_core.analysis.path_weights import equal_gates
+from drej_core.analysis.path_weights import effective_depth, equal_gates
 from drej_core.figures import colours
 from drej_core.figures.names import names_apart
 from drej_core.figures.parts import (
@@ -14,8 +14,8 @@ from drej_core.figures.parts import (
     axis,
     band,
     depth_axis,
-    figure,
     guessing_level,
+    labelled_figure,
     line,
     score_axis,
 )
@@ -56,17 +56,33 @@ def score_by_depth(sweep: Sweep) -> Figure:
 
 def depth_figure(results: Scores, scoring: Scoring) -> Figure:
     depths, lines = sorted({config.layers for config in results}), depth_lines(results)
-    # A line shares its colour only with its twin that has RM the other way.
-    twins = list(dict.fromkeys(it.kind.but(rejection=True) for it in lines))
-    shades = colours.apart([colours.model_colour(twin.model) for twin in twins])
     traces: list[Trace] = []
-    for name, kind, points in lines:
-        colour = shades[twins.index(kind.but(rejection=True))]
+    for (name, kind, points), colour in zip(lines, _line_colours(lines), strict=True):
         dash = "dash" if kind.reads("rejection") and not kind.rejection else "solid"
         traces += _mean_in_band(name, points, colour, dash)
     traces.append(guessing_level(scoring.metric, (depths[0], depths[-1]), scoring.guess("test")))
     y = score_axis(scoring.metric, scoring.split, "Test")
-    return figure(traces, depth_axis(depths), y, showlegend=True)
+    description = f"Test {scoring.name} by depth, up to {depths[-1]} layers."
+    return labelled_figure(traces, depth_axis(depths), y, description)
+
+
+def effective_depth_figure(gates: Gates) -> Figure:
+    """The `effective_depth` of the configs with RM on, beside their number of layers."""
+    lines = depth_lines({it: [*map(effective_depth, runs)] for it, runs in gates.items()})
+    gated = [it for it in gates if it.rejection]
+    depths = sorted({config.layers for config in gated})
+    start = {it.layers: effective_depth(starting_gates(it)) for it in gated}
+    traces = [
+        line("the layers", depths, depths, colours.INK, "dot", width=1.2),
+        line("before training", depths, [*map(start.get, depths)], colours.GREY, "dash", width=1.2),
+    ]
+    for (name, kind, points), colour in zip(lines, _line_colours(lines), strict=True):
+        if kind.rejection:
+            traces += _mean_in_band(name, points, colour)
+    ticks = [2.0**power for power in range(-4, 8)]
+    y = axis("Effective depth", type="log", tickvals=ticks, hoverformat=".2f")
+    description = "The sum of gate ÷ (1 + gate) over a network's layers, by its number of layers."
+    return labelled_figure(traces, depth_axis(depths), y, description)
 
 
 def gates_by_depth(gates: Gates, title: str, measure: Callable[[np.ndarray], float]) -> Figure:
@@ -79,11 +95,19 @@ def gates_by_depth(gates: Gates, title: str, measure: Callable[[np.ndarray], flo
         *_mean_in_band("learned", learned, colours.RM_ON),
         line("before training", depths, start, colours.GREY, "dash", width=1.2),
     ]
-    return figure(traces, depth_axis(depths), axis(title, rangemode="tozero", hoverformat=".2f"))
+    y = axis(title, rangemode="tozero", hoverformat=".2f")
+    return labelled_figure(traces, depth_axis(depths), y, f"{title} by depth.")
 
 
 def starting_gates(config: Config) -> np.ndarray:
     return equal_gates(config, config.gate_start)
+
+
+def _line_colours(lines: Sequence[DepthLine]) -> list[str]:
+    """A line shares its colour only with its twin that has RM the other way."""
+    twins = list(dict.fromkeys(it.kind.but(rejection=True) for it in lines))
+    shades = colours.apart([colours.model_colour(twin.model) for twin in twins])
+    return [shades[twins.index(it.kind.but(rejection=True))] for it in lines]
 
 
 def _mean_in_band(

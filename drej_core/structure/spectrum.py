@@ -17,7 +17,7 @@ from drej_core.structure import lanczos
 
 _WORK = 6e9  # for one eigenvalue, in stored entries read
 _PER_NODE = 6  # a step's work on its vectors, in the same unit
-_FEWEST_STEPS, _MOST_STEPS = 20, 4_000
+_FEWEST_STEPS, _MOST_STEPS = 20, 8_000
 _BAND_ENTRIES, _BAND_WORK = 1e7, 4e9
 _SHIFT = 1e-12  # makes I − Â invertible
 _AIM, _SETTLED = 1e-6, 1e-3  # residuals, as shares of the gap
@@ -28,12 +28,16 @@ class Component(NamedTuple):
     matrix: sparse.csr_array  # Â
     limit: np.ndarray  # the eigenvector at 1: √(degree + 1), of length 1
 
+    def without_limit(self, h: np.ndarray) -> np.ndarray:
+        """What layers will remove from h, which has a row for each of `nodes`."""
+        return h - np.outer(self.limit, self.limit @ h)
+
 
 class Spectrum(NamedTuple):
     gap: float  # 1 − λ₂
     slowest: float  # the eigenvalue below 1 that is largest in size: λ₂, or else the lowest
     nodes: int  # in the largest component
-    exact: bool  # if not, the true gap is smaller than this, and the true halving depth larger
+    exact: bool  # if not, the true gap may be smaller, and the true halving depth larger
 
     @property
     def halving_depth(self) -> float:
@@ -54,6 +58,35 @@ def halving_depth(factor: float) -> float:
     return math.log(0.5) / math.log(abs(factor)) if abs(factor) > 1e-9 else 0.0
 
 
+def halving_words(depth: float) -> str:
+    if depth <= 1:
+        return "one layer or less"
+    return f"{depth:.1f} layers" if depth < 10 else f"{depth:,.0f} layers"
+
+
+def describe_spectrum(graph: Graph, found: Spectrum | None) -> str:
+    if found is None:
+        return "There is no spectral gap, as no edge joins two nodes."
+    at_most, at_least = ("", "") if found.exact else ("at most ", "no fewer than ")
+    halves = halving_words(found.halving_depth)
+    said = [
+        f"The spectral gap is {at_most}{found.gap:.3g}, and under GCN's averaging the slowest "
+        f"pattern halves in {at_least if found.halving_depth > 1 else ''}{halves}."
+    ]
+    if abs(found.slowest) > abs(1 - found.gap) + 1e-6:
+        said.append(f"That pattern has λ = {found.slowest:.2g}: it flips its sign in each layer.")
+    if not found.exact:
+        said.append("This is approximate: the search reached its limit before it had settled.")
+    if found.nodes < graph.num_nodes:
+        said.append(
+            f"This is the largest component, with {found.nodes:,} of the {graph.num_nodes:,} "
+            "nodes. Separate components never mix."
+        )
+    if graph.directed:
+        said.append("Edges count in both directions here.")
+    return " ".join(said)
+
+
 def spectral_gap(graph: Graph) -> float | None:
     """1 − λ₂ of Â on the largest component; None without edges."""
     found = spectrum(graph)
@@ -66,7 +99,7 @@ def spectrum(graph: Graph, effort: float = 1.0) -> Spectrum | None:
     part = largest_component(graph)
     if len(part.nodes) < 2:
         return None
-    most = _most_steps(part, effort)
+    most = affordable_steps(part.matrix, effort)
     search = _Search(part, most)
     gap, exact = search.gap_of(search.next())
     slowest = 1 - gap
@@ -89,7 +122,7 @@ def slowest_patterns(graph: Graph, count: int = 3) -> Patterns:
     part = largest_component(graph)
     count = min(count, len(part.nodes) - 1)
     values, vectors, exact = np.zeros(count), np.full((count, graph.num_nodes), np.nan), True
-    search = _Search(part, _most_steps(part, 1 / max(count, 1)))
+    search = _Search(part, affordable_steps(part.matrix, 1 / max(count, 1)))
     for k in range(count):
         estimate = search.next()
         gap, settled = search.gap_of(estimate)
@@ -108,6 +141,12 @@ def largest_component(graph: Graph) -> Component:
     roots = np.sqrt(looped.sum(axis=1))
     scale = sparse.diags_array(1 / roots)
     return Component(nodes, (scale @ looped @ scale).tocsr(), roots / np.linalg.norm(roots))
+
+
+def affordable_steps(matrix: sparse.csr_array, effort: float = 1.0) -> int:
+    """The products of the matrix with a vector that this share of the full work pays for."""
+    steps = _WORK / (matrix.nnz + _PER_NODE * matrix.shape[0])
+    return max(_FEWEST_STEPS, int(effort * min(steps, _MOST_STEPS)))
 
 
 class _Search:
@@ -158,11 +197,6 @@ class _Search:
 
 def _settled(estimate: lanczos.Estimate, share: float) -> bool:
     return bool(estimate.residual <= share * (1 - estimate.value))
-
-
-def _most_steps(part: Component, effort: float) -> int:
-    affordable = _WORK / (part.matrix.nnz + _PER_NODE * len(part.nodes))
-    return max(_FEWEST_STEPS, int(effort * min(affordable, _MOST_STEPS)))
 
 
 def _factored_band(matrix: sparse.csr_array) -> np.ndarray | None:

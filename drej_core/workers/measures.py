@@ -28,6 +28,12 @@ def saved_snapshot(graph: Graph, run: Run) -> Snapshot:
     return chosen_snapshot(graph, run)
 
 
+def layer_decay(graph: Graph, run: Run) -> np.ndarray:
+    from drej_core.analysis.probe import trained_decay
+
+    return trained_decay(graph, run)
+
+
 def influence_scores(graph: Graph, run: Run, node: int) -> tuple[np.ndarray, bool]:
     """The fields of `Influence`, a class that cannot be unpickled without torch."""
     from drej_core.analysis.influence import influence

@@ -1,13 +1,14 @@
 import networkx as nx
 import numpy as np
 import pytest
-from graphs import graph_with_hubs, graphs, to_networkx
+from graphs import dense_largest_component, graph_with_hubs, graphs
 from hypothesis import given, settings
 
 from drej_core import load_graph
+from drej_core.data.generate import generate_graph
 from drej_core.data.graph import build_graph
 from drej_core.structure import spectrum as spectra
-from drej_core.structure.spectrum import slowest_patterns, spectral_gap, spectrum
+from drej_core.structure.spectrum import describe_spectrum, slowest_patterns, spectral_gap, spectrum
 
 
 def from_networkx(other):
@@ -15,16 +16,8 @@ def from_networkx(other):
     return build_graph("other", list(other.edges), np.arange(len(other)) % 2)
 
 
-def dense(graph):
-    """The largest component's nodes, and its Â from networkx."""
-    other = to_networkx(graph).to_undirected()
-    nodes = sorted(max(nx.connected_components(other), key=len))
-    other.add_edges_from((node, node) for node in nodes)
-    return nodes, np.eye(len(nodes)) - nx.normalized_laplacian_matrix(other, nodes).toarray()
-
-
 def assert_matches_dense(graph):
-    nodes, matrix = dense(graph)
+    nodes, matrix = dense_largest_component(graph)
     values = np.linalg.eigvalsh(matrix)[-2::-1]
     found, patterns = spectrum.__wrapped__(graph), slowest_patterns.__wrapped__(graph)
     if len(nodes) == 1:
@@ -78,3 +71,15 @@ def test_work_that_runs_out_gives_an_upper_bound_and_says_so(monkeypatch):
     rough, full = spectrum(torus, 0.001), spectrum(torus)
     assert full.exact and full.gap == pytest.approx(4 * np.sin(np.pi / 60) ** 2 / 5)
     assert not rough.exact and rough.gap > full.gap
+    assert "at most" in describe_spectrum(torus, rough)
+    assert "at most" not in describe_spectrum(torus, full)
+
+
+def test_bridges_join_the_classes_and_then_widen_the_gap():
+    apart, *joined = (generate_graph(within=1, bridges=count) for count in (0, 3, 4, 12, 40))
+    assert [spectrum(it).nodes for it in (apart, *joined)] == [150, 600, 600, 600, 600]
+    assert [it.num_edges - apart.num_edges for it in joined] == [3, 4, 12, 40]
+    assert (joined[1].adjacency > joined[2].adjacency).nnz == 0
+    assert (joined[0].features == apart.features).all()
+    gaps = [*map(spectral_gap, joined)]
+    assert gaps == sorted(gaps) and gaps[-1] > 10 * gaps[0]
