@@ -13,11 +13,11 @@ from drej_core.figures.colours import DIVERGING, ring_colour
 def worked_layer(sketch: Sketch, hand: HandLayer, trace: Trace) -> dict[str, Any]:
     """Plain lists, numbers and text. Lists of nodes follow the order of `sketch.nodes`."""
     graph, config = sketch.graph, hand.config
-    _, towards = sparse.csgraph.shortest_path(graph.adjacency, return_predecessors=True)
+    distances, towards = sparse.csgraph.shortest_path(graph.adjacency, return_predecessors=True)
     return {
         "nodes": [node._asdict() for node in sketch.nodes],
         "links": list(sketch.links),
-        "followed": sketch.nodes[graph.degrees.argmax()].name,
+        "followed": sketch.nodes[(1 / (1 + distances)).sum(axis=1).argmax()].name,  # most central
         "degrees": graph.degrees.tolist(),
         "towards": towards.tolist(),  # row v: from each node, the next one on a shortest way to v
         "model": config.entry.label,
@@ -37,7 +37,10 @@ def worked_layer(sketch: Sketch, hand: HandLayer, trace: Trace) -> dict[str, Any
 def outlook_sentences(outlook: Outlook, hand: HandLayer) -> list[str]:
     if outlook.kept is None:
         return ["No node hears another, so nothing evens out."]
-    said = [f"At W = 1, a layer keeps {outlook.kept:.2%} of the pattern that fades slowest."]
+    said = [
+        "A bottleneck makes the gap small, and the evening out slow.",
+        f"At W = 1, this layer keeps {outlook.kept:.2%} of the pattern that fades slowest.",
+    ]
     if outlook.pieces > 1:
         said.append(f"The graph is in {outlook.pieces} pieces, and the gap is that of the largest.")
     if outlook.groups > 1:

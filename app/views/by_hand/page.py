@@ -41,7 +41,7 @@ def slider(name: str, step: float, disabled: bool = False) -> None:
         max_value=float(spec.high),
         step=step,
         help=spec.help,
-        width=170,
+        width=160,
         disabled=disabled,
         key=f"hand-{name}",
         value=getattr(hand, name),
@@ -49,7 +49,7 @@ def slider(name: str, step: float, disabled: bool = False) -> None:
     )
 
 
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader("One layer by hand", anchor=False, width="content")
     bound(
         st.segmented_control,

@@ -1,6 +1,6 @@
 // The small graph. Its nodes are buttons, placed in percent, so it fits any width by itself.
 
-import { button, indexOf, keyed, lighting, shown, svg } from "./by_hand_shared.js";
+import { button, indexOf, keyed, lighting, shown, svg, valueKey } from "./by_hand_shared.js";
 import { element } from "./shared.js";
 
 const ARROWS = { ArrowLeft: [-3, 0], ArrowRight: [3, 0], ArrowUp: [0, -3], ArrowDown: [0, 3] };
@@ -8,7 +8,7 @@ const DRAG_PIXELS = 5;
 const STRONGEST_FILL = 60; // percent; the text must show on it in both themes
 const HINTS = {
   reading: "Click a node to follow it.",
-  editing: "Click a node to follow it. Drag it to move it, or drag its + to link or unlink it.",
+  editing: "Click a node to follow it. Drag it, or drag its + to link or unlink.",
 };
 
 export function createGraph(state, actions, editor) {
@@ -71,7 +71,7 @@ export function createGraph(state, actions, editor) {
       buttons.get(state.followed).focus();
     };
     const later = [...buttons.keys()].sort().find((other) => other > name);
-    field.insertBefore(keyed(lighting(made, actions, [name]), name), buttons.get(later) ?? handle);
+    field.insertBefore(keyed(lighting(made, actions, [name, valueKey(name)]), name), buttons.get(later) ?? handle);
     buttons.set(name, made);
     return made;
   }

@@ -1,6 +1,6 @@
 // The layer, repeated: every node's value by depth, beside what the spectrum predicts.
 
-import { button, keyed, shown, svg } from "./by_hand_shared.js";
+import { button, keyed, shown, svg, valueKey } from "./by_hand_shared.js";
 import { element } from "./shared.js";
 
 const TICK_MS = 160;
@@ -13,7 +13,7 @@ function startLabels(nodes, heightOf) {
   for (const { name, value } of [...nodes].sort((a, b) => b.value - a.value)) {
     const top = heightOf(value);
     if (!labels.length || top - labels.at(-1).top >= LABEL_GAP) labels.push({ top, names: [] });
-    labels.at(-1).names.push(keyed(element("span", {}, name), name));
+    labels.at(-1).names.push(keyed(element("span", {}, name), valueKey(name)));
   }
   return labels.map(({ top, names }) => mark("start", 0, top, ...names));
 }
@@ -32,7 +32,7 @@ function chart({ data, followed, depth }) {
   const upright = (layers, kind) => svg("path", { d: `M${across(layers)} 0V100`, class: kind });
   const lines = data.nodes.map(({ name }, index) => {
     const points = states.map((values, layers) => `${across(layers)},${down(values[index])}`).join(" ");
-    return keyed(svg("polyline", { points, class: name === followed ? "followed" : "" }), name);
+    return keyed(svg("polyline", { points, class: name === followed ? "followed" : "" }), valueKey(name));
   });
   const ticks = states.map((_, layers) => layers).filter((layers) => layers % DEPTH_TICKS === 0);
   const marks = [
@@ -48,11 +48,19 @@ function chart({ data, followed, depth }) {
   return [svg("svg", box, upright(depth, "now"), ...lines), ...marks];
 }
 
-function outlook({ gap, halving, outlook: sentences }) {
-  const figure = (name, text) => element("div", {}, element("dt", {}, name), element("dd", {}, text));
+function figuresOf({ gap, halving }) {
   const layers = halving === null ? "never" : halving < 1 ? "under 1 layer" : `${shown(halving, 1)} layers`;
-  const figures = [figure("Spectral gap", gap === null ? "none" : gap.toFixed(3)), figure("Predicted halving", layers)];
-  return [element("dl", {}, ...figures), element("p", {}, sentences.join(" "))];
+  return { "Spectral gap": gap === null ? "none" : gap.toFixed(3), "Predicted halving": layers };
+}
+
+// A figure that has just moved says what it was.
+function outlook(data, earlier) {
+  const before = figuresOf(earlier ?? data);
+  const figures = Object.entries(figuresOf(data)).map(([name, text]) => {
+    const was = element("dd", { className: "hint" }, before[name] === text ? "" : `was ${before[name]}`);
+    return element("div", {}, element("dt", {}, name), element("dd", { className: "figure" }, text), was);
+  });
+  return [element("dl", {}, ...figures), element("p", {}, data.outlook.join(" "))];
 }
 
 export function createRepeats(state, actions) {
@@ -85,9 +93,10 @@ export function createRepeats(state, actions) {
     caption.textContent = `After ${depth} ${depth === 1 ? "layer" : "layers"}: ${range(depth)}`;
     plot.ariaLabel = `Each node's value by layer: ${range(0)} at first, and ${range(data.repeats)} after ${data.repeats} layers.`;
     plot.replaceChildren(...chart(state));
-    const subject = JSON.stringify([data.gap, data.halving, data.outlook]);
-    if (subject !== predicted) prediction.replaceChildren(...outlook(data)); // it is read aloud
-    predicted = subject;
+    // A screen reader speaks each redrawing of it.
+    const subject = (it) => it && JSON.stringify([figuresOf(it), it.outlook]);
+    if (subject(data) !== subject(predicted)) prediction.replaceChildren(...outlook(data, predicted));
+    predicted = data;
   }
 
   return { root, draw, destroy: () => clearTimeout(timer) };

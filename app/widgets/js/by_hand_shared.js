@@ -24,6 +24,9 @@ export function button(text, onclick, properties = {}) {
   return element("button", { type: "button", onclick, ...properties }, text);
 }
 
+// A node's key is its name, and a link's is the two names.
+export const valueKey = (name) => `value of ${name}`;
+
 // Lets `light` find the part.
 export function keyed(part, key) {
   part.dataset.key = key;

@@ -1,8 +1,18 @@
 // One node's way through the layer. Each number knows its sources, and lights them up.
 
-import { indexOf, keyed, lighting, linkBetween, shown } from "./by_hand_shared.js";
+import { indexOf, keyed, lighting, linkBetween, shown, valueKey } from "./by_hand_shared.js";
 import { element } from "./shared.js";
 
+const NOTES = {
+  Ring: "who is heard",
+  Mean: "their message",
+  Gate: "own value plus a share of the message, scaled back",
+  Hears: "itself too",
+  Shares: "less for nodes with many links",
+  Sum: "no gate holds it back",
+  W: "what training would set",
+  ReLU: "cuts off what is below 0",
+};
 const joined = (items, sign) => items.flatMap((item, place) => (place ? [sign, item] : [item]));
 
 function explain({ data, followed, depth }, actions) {
@@ -15,15 +25,20 @@ function explain({ data, followed, depth }, actions) {
     return { key, value, meaning, keys };
   }
 
-  function number({ key, value, meaning, keys }, { label, operand = true } = {}) {
-    const text = operand && shown(value).startsWith("−") ? `(${shown(value)})` : shown(value);
+  function number({ key, value, meaning, keys, decimals }, { label, operand = true } = {}) {
+    const digits = shown(value, decimals);
+    const text = operand && digits.startsWith("−") ? `(${digits})` : digits;
     const made = element("span", { className: "number", tabIndex: 0, title: meaning }, text);
     if (label) made.prepend(element("small", {}, label));
     return keyed(lighting(made, actions, keys), key);
   }
 
   const result = (it) => element("strong", {}, " = ", number(it, { operand: false }));
-  const step = (name, ...parts) => [element("dt", {}, name), element("dd", {}, ...parts)];
+  const step = (name, ...parts) => [
+    element("dt", {}, name),
+    element("dd", {}, ...parts),
+    element("dd", { className: "note hint" }, NOTES[name]),
+  ];
   const unbroken = (...parts) => element("span", { className: "unbroken" }, ...parts);
 
   function route(from) {
@@ -32,16 +47,20 @@ function explain({ data, followed, depth }, actions) {
     return [linkBetween(nameOf(from), nameOf(next)), ...route(next)];
   }
 
-  const stateOf = (it) => quantity(nameOf(it), data.states[depth][it], `The value of ${nameOf(it)}`, route(it));
-  const named = (it) => number(it, { label: it.key, operand: false });
+  function stateOf(index) {
+    const [name, value] = [nameOf(index), data.states[depth][index]];
+    return { ...quantity(valueKey(name), value, `The value of ${name}`, [name, ...route(index)]), name };
+  }
+
+  const named = (it) => number(it, { label: it.name, operand: false });
   const own = stateOf(node);
-  const gate = quantity("gate", data.gate, "The gate");
-  const weight = quantity("weight", data.weight, "The weight W");
+  const gate = { ...quantity("gate", data.gate, "The gate"), name: "gate" };
+  const weight = { ...quantity("weight", data.weight, "The weight"), name: "W" };
 
   function ringSteps(kernel, members, computed) {
     const empty = members[0] === node;
     const values = members.map(stateOf);
-    const size = quantity(`size ${kernel.rate}`, values.length, "The size of the ring", values);
+    const size = quantity(`size ${kernel.rate}`, values.length, "The size of the ring", members.map(nameOf));
     const mean = computed("message", "The ring's mean", values);
     const blended = computed("blended", "The node's own value, blended with the mean", [own, gate, mean]);
     const sum = ["(", ...joined(values.map((it) => number(it)), " + "), ") ÷ ", number(size)];
@@ -64,6 +83,7 @@ function explain({ data, followed, depth }, actions) {
       const sizes = [size(node), size(index)];
       const meaning = `The share of ${nameOf(index)}`;
       const share = quantity(`share ${nameOf(index)}`, kernel.shares[node][index], meaning, sizes);
+      share.decimals = 3; // so that the sum can be checked by hand
       const root = ["1 ÷ √(", ...joined(sizes.map((it) => number(it)), " × "), ")"];
       const working = unbroken(element("small", {}, nameOf(index)), ...root, result(share));
       return { share, value: stateOf(index), working };
@@ -90,7 +110,7 @@ function explain({ data, followed, depth }, actions) {
     rows.push(step("ReLU", "max(0, ", number(weighted, { operand: false }), ")", result(activated)));
     const title = kernel.rate
       ? `γ = ${kernel.rate}: the nodes ${kernel.rate} ${kernel.rate > 1 ? "links" : "link"} away`
-      : `${followed} and its neighbours, each shared out by degree + 1`;
+      : `${followed} and its neighbours, weighted by 1 ÷ √(degree + 1) at both ends`;
     const made = element("div", { className: "card" }, element("p", {}, title), element("dl", {}, ...rows.flat()));
     made.style.setProperty("--ring", kernel.colour);
     return { made, activated };
@@ -100,13 +120,13 @@ function explain({ data, followed, depth }, actions) {
   const results = cards.map(({ activated }) => activated);
   const next = quantity("next", data.states[depth + 1][node], `The next value of ${followed}`, results);
   const pooled = ["the mean over γ, (", ...joined(results.map((it) => number(it)), " + "), `) ÷ ${results.length}`];
-  const given = [["", own], ...(data.gate === null ? [] : [["gate", gate]]), ["W", weight]];
+  const given = data.gate === null ? [own, weight] : [own, gate, weight];
   return [
     element(
       "p",
       { className: "given" },
       element("b", {}, `Node ${followed} in layer ${depth + 1} of ${data.model}`),
-      ...given.map(([label, it]) => number(it, { label: label || followed, operand: false })),
+      ...given.map(named),
     ),
     element("div", { className: "cards" }, ...cards.map(({ made }) => made)),
     element(
