@@ -38,7 +38,7 @@ def outlook_sentences(outlook: Outlook, hand: HandLayer) -> list[str]:
     if outlook.kept is None:
         return ["No node hears another, so nothing evens out."]
     said = [
-        "A bottleneck makes the gap small, and the evening out slow.",
+        "Values even out slowly where a bottleneck keeps the gap small.",
         f"At W = 1, this layer keeps {outlook.kept:.2%} of the pattern that fades slowest.",
     ]
     if outlook.pieces > 1:

@@ -16,8 +16,6 @@ from drej_core.analysis.tracing import trace_layer
 from drej_core.errors import InputError
 from drej_core.figures.by_hand import worked_layer
 
-quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
-
 
 def hundredths(low, high):
     return st.integers(100 * low, 100 * high).map(lambda it: it / 100)
@@ -68,7 +66,7 @@ def worked(sketch, hand):
     return json.loads(json.dumps(data, allow_nan=False))
 
 
-@quick
+@settings(max_examples=60)
 @given(sketches(), layers, st.sampled_from([0, 1, 2, REPEATS]))
 def test_every_number_follows_the_formula(sketch, hand, depth):
     data, network = worked(sketch, hand), network_of(sketch)
@@ -124,7 +122,6 @@ def test_what_never_evens_out_is_said_so(links, hand, said, halves):
     assert np.ptp(data["states"][-1]) > 2
 
 
-@quick
 @given(sketches(), layers)
 def test_a_link_holds_the_graph_and_the_layer(sketch, hand):
     assert Sketch.read(**sketch.as_text()) == sketch

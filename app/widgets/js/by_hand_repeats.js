@@ -60,7 +60,7 @@ function outlook(data, earlier) {
     const was = element("dd", { className: "hint" }, before[name] === text ? "" : `was ${before[name]}`);
     return element("div", {}, element("dt", {}, name), element("dd", { className: "figure" }, text), was);
   });
-  return [element("dl", {}, ...figures), element("p", {}, data.outlook.join(" "))];
+  return [element("dl", {}, ...figures), ...data.outlook.map((it) => element("p", {}, it))];
 }
 
 export function createRepeats(state, actions) {
