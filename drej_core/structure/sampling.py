@@ -11,8 +11,8 @@ from drej_core.structure.rings import estimate_ring, ring
 
 _SMALL_NODES = 6_000
 _NEIGHBOURS_KEPT, _MOST_NEIGHBOURS = 64, 128
-_MEMBERS_KEPT, _MOST_MEMBERS = 16, 64
-_MOST_PAIRS_SEARCHED = 25_000_000
+_MEMBERS_KEPT, _THIN_MEMBERS, _QUICK_PAIRS = 16, 32, 2_000_000
+_MOST_PAIRS_SEARCHED = 40_000_000  # under the limit on whole rings, so "auto" is never refused
 
 
 def ring_cap(graph: Graph, rate: int, setting: RingSize = AUTO) -> int | None:
@@ -25,7 +25,8 @@ def ring_cap(graph: Graph, rate: int, setting: RingSize = AUTO) -> int | None:
     if rate == 1:
         return _NEIGHBOURS_KEPT if graph.adjacency.nnz > _MOST_NEIGHBOURS * n else None
     pairs, _, searched = estimate_ring(graph, rate)
-    return _MEMBERS_KEPT if pairs > _MOST_MEMBERS * n or searched > _MOST_PAIRS_SEARCHED else None
+    slow = pairs > _most_whole_pairs(graph) or searched > _MOST_PAIRS_SEARCHED
+    return _MEMBERS_KEPT if slow else None
 
 
 def may_sample(graph: Graph, setting: RingSize) -> bool:
@@ -39,9 +40,13 @@ def most_stored(graph: Graph, rate: int, setting: RingSize) -> int:
         return int(graph.adjacency.nnz)
     if not may_sample(graph, setting):
         return graph.num_nodes**2
-    return graph.num_nodes * (setting if isinstance(setting, int) else _MOST_MEMBERS)
+    return graph.num_nodes * setting if isinstance(setting, int) else _most_whole_pairs(graph)
 
 
 def used_ring(graph: Graph, rate: int, setting: RingSize = AUTO) -> sparse.csr_array:
     """Row v marks the nodes that v hears at this γ, in a run with this `max_ring_size`."""
     return ring(graph, rate, ring_cap(graph, rate, setting))
+
+
+def _most_whole_pairs(graph: Graph) -> int:
+    return max(_THIN_MEMBERS * graph.num_nodes, _QUICK_PAIRS)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from graphs import graphs, hop_table, random_graph
+from graphs import graph_with_hubs, graphs, hop_table, random_graph
 from hypothesis import given
 from hypothesis import strategies as st
 
 from drej_core import Config, InputError, load_graph, train
 from drej_core.data.graph import build_graph
 from drej_core.data.randomness import stream
-from drej_core.structure import rings
+from drej_core.structure import rings, search, shuffle
 from drej_core.structure.rings import estimate_ring, ring
 
 
@@ -16,11 +16,11 @@ def star(leaves):
     return build_graph("star", edges, np.arange(leaves + 1) % 2, np.ones((leaves + 1, 1)))
 
 
-@pytest.mark.parametrize("crowded_share", [0, 0.15, 1], ids=["dense", "switching", "sparse"])
+@pytest.mark.parametrize("crowded_share", [0, 0.002, 1], ids=["bits", "switching", "sparse"])
 @given(graphs, st.integers(1, 5))
 def test_rings_and_their_estimates_match_networkx(crowded_share, graph, distance):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rings, "_CROWDED_SHARE", crowded_share)
+        patch.setattr(search, "_CROWDED_SHARE", crowded_share)
         found, estimate = (it.__wrapped__(graph, distance) for it in (ring, estimate_ring))
     hops = hop_table(graph)
     expected = hops == distance
@@ -29,22 +29,48 @@ def test_rings_and_their_estimates_match_networkx(crowded_share, graph, distance
     assert estimate == (expected.sum(), (~expected.any(1)).sum(), within)
 
 
-@pytest.mark.parametrize("block_pairs", [20, 10**6])
-@given(graphs, st.integers(1, 4), st.integers(1, 5))
-def test_a_sampled_ring_is_the_start_of_one_shuffle(block_pairs, graph, distance, size):
+def start_of_shuffle(graph, distance, size):
     order = stream("ring sample").permutation(graph.num_nodes)
+    return [set(order[members[order]][:size]) for members in hop_table(graph) == distance]
+
+
+def sampled(graph, distance, size):
+    return [set(np.flatnonzero(row)) for row in ring.__wrapped__(graph, distance, size).toarray()]
+
+
+@pytest.mark.parametrize("crowded_share", [0, 1], ids=["bits", "sparse"])
+@pytest.mark.parametrize("least_work", [0, 10**9], ids=["from the shuffle", "from each node"])
+@given(graphs, st.integers(1, 4), st.integers(1, 5))
+def test_a_sampled_ring_is_the_start_of_one_shuffle(
+    crowded_share, least_work, graph, distance, size
+):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rings, "_BLOCK_PAIRS", block_pairs)
-        sampled = ring.__wrapped__(graph, distance, size).toarray()
-    for members, found in zip(hop_table(graph) == distance, sampled, strict=True):
-        assert set(np.flatnonzero(found)) == set(order[members[order]][:size])
+        patch.setattr(search, "_CROWDED_SHARE", crowded_share)
+        patch.setattr(shuffle, "_LEAST_WORK", least_work)
+        assert sampled(graph, distance, size) == start_of_shuffle(graph, distance, size)
 
 
-@pytest.mark.parametrize("crowded_share", [0, 1], ids=["dense", "sparse"])
+@pytest.mark.parametrize(("distance", "directed"), [(2, False), (4, False), (4, True), (7, True)])
+def test_a_sample_takes_several_rounds_and_words(monkeypatch, distance, directed):
+    graph = graph_with_hubs(directed=directed)
+    monkeypatch.setattr(shuffle, "_LEAST_WORK", 0)
+    assert sampled(graph, distance, 8) == start_of_shuffle(graph, distance, 8)
+
+
+def test_a_search_past_its_bound_keeps_true_members(monkeypatch):
+    graph = random_graph(400, 900)
+    monkeypatch.setattr(shuffle, "_LEAST_WORK", 0)
+    monkeypatch.setattr(shuffle, "_MOST_WORK", 1)
+    monkeypatch.setattr(search, "_CROWDED_SHARE", 0)
+    cut_short, expected = sampled(graph, 2, 8), start_of_shuffle(graph, 2, 8)
+    assert cut_short != expected and all(map(set.issubset, cut_short, expected))
+
+
+@pytest.mark.parametrize("crowded_share", [0, 1], ids=["bits", "sparse"])
 def test_blocks_give_the_same_ring(monkeypatch, crowded_share):
-    graph = random_graph(40, 70)
-    monkeypatch.setattr(rings, "_CROWDED_SHARE", crowded_share)
-    monkeypatch.setattr(rings, "_BLOCK_PAIRS", 30)
+    graph = random_graph(150, 260)
+    monkeypatch.setattr(search, "_CROWDED_SHARE", crowded_share)
+    monkeypatch.setattr(search, "BLOCK_PAIRS", 30)
     assert np.array_equal(ring.__wrapped__(graph, 3).toarray(), hop_table(graph) == 3)
 
 
@@ -56,19 +82,11 @@ def test_cora_has_the_known_ring_sizes():
     assert [ring(load_graph("cora"), rate).nnz for rate in (1, 2, 3)] == [10_556, 86_332, 247_250]
 
 
-@pytest.mark.parametrize(("distance", "size"), [(2, 10**6), (2, 5_000), (3, 10**6)])
-def test_a_huge_sample_is_refused_before_the_search(monkeypatch, distance, size):
-    search, visited = rings.search_rings, []
-
-    def counting(*arguments):
-        for block, within in search(*arguments):
-            visited.append(within)
-            assert sum(visited) < 20_000_000
-            yield block, within
-
-    monkeypatch.setattr(rings, "search_rings", counting)
+@pytest.mark.parametrize("size", [10**6, 5_000])
+def test_a_huge_sample_is_refused_before_the_search(monkeypatch, size):
+    monkeypatch.delattr(rings, "first_members")
     with pytest.raises(InputError, match="smaller max_ring_size"):
-        ring(star(50_000), distance, size)
+        ring(star(50_000), 2, size)
 
 
 def test_an_exploding_ring_is_refused_with_the_way_out():
@@ -77,4 +95,4 @@ def test_an_exploding_ring_is_refused_with_the_way_out():
         train(graph, Config(dilations=[2], max_ring_size=None))
     sizes = np.diff(ring(graph, 2, 8).indptr)
     assert sizes[0] == 0 and (sizes[1:] == 8).all()
-    assert train(graph, Config(dilations=[2], max_ring_size=8, max_epochs=1)).epochs == 1
+    assert train(graph, Config(dilations=[2], max_epochs=1)).epochs == 1

@@ -23,8 +23,8 @@ DEFAULT = Config(max_epochs=2)
 
 @pytest.fixture(scope="module")
 def large():
-    """Rings of about 6, 36 and 200 nodes."""
-    return random_graph(7_000, 21_000)
+    """Rings of about 8, 64 and 480 nodes."""
+    return random_graph(7_000, 28_000)
 
 
 def test_only_the_large_rings_of_a_large_graph_are_sampled(large):
