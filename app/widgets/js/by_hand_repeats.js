@@ -49,7 +49,7 @@ function chart({ data, followed, depth }) {
 }
 
 function figuresOf({ gap, halving }) {
-  const layers = halving === null ? "never" : halving < 1 ? "under 1 layer" : `${shown(halving, 1)} layers`;
+  const layers = halving === null ? "never" : halving < 1 ? "under 1 layer" : `${halving.toFixed(1)} layers`;
   return { "Spectral gap": gap === null ? "none" : gap.toFixed(3), "Predicted halving": layers };
 }
 
