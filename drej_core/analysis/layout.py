@@ -1,10 +1,11 @@
-"""Where to draw the nodes. Only the edges decide: labels play no part."""
+"""Which nodes and edges of a graph to draw, and where."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from drej_core.analysis.placing import place
 from drej_core.data.graph import Graph
 from drej_core.data.memo import per_graph
 
@@ -37,7 +38,7 @@ def drawing(graph: Graph, centre: int | None = None) -> Drawing:
 
 @per_graph
 def _whole_layout(graph: Graph) -> np.ndarray:
-    return _force_layout(graph.edges, graph.num_nodes)
+    return place(graph.edges, graph.num_nodes)
 
 
 @per_graph
@@ -45,7 +46,7 @@ def _neighbourhood(graph: Graph, centre: int) -> Drawing:
     nearest = sparse.csgraph.breadth_first_order(graph.adjacency, centre, return_predecessors=False)
     nodes = nearest[:NEIGHBOURHOOD_NODES]
     edges = np.column_stack(sparse.triu(graph.adjacency[nodes][:, nodes]).nonzero())
-    return _thinned(nodes, edges, _force_layout(edges, len(nodes), steps=120))
+    return _thinned(nodes, edges, place(edges, len(nodes), steps=120))
 
 
 def _thinned(nodes: np.ndarray, edges: np.ndarray, positions: np.ndarray) -> Drawing:
@@ -55,36 +56,3 @@ def _thinned(nodes: np.ndarray, edges: np.ndarray, positions: np.ndarray) -> Dra
 
 def _sample(edges: np.ndarray, most: int) -> np.ndarray:
     return edges if len(edges) <= most else np.random.default_rng(0).permutation(edges)[:most]
-
-
-def _force_layout(edges: np.ndarray, n: int, steps: int = 400) -> np.ndarray:
-    """Edges pull, and each step a random few nodes push, so a step costs O(n + m), not O(n²)."""
-    rng = np.random.default_rng(0)
-    first, second = _sample(edges, 4 * MAX_DRAWN_EDGES).T
-    links = sparse.csr_array((np.ones(len(first), np.float32), (first, second)), shape=(n, n))
-    links = links + links.T
-    mass = links.sum(axis=1) + 1
-    spread = np.sqrt(mass.sum() * mass.mean())
-
-    # Smoothed noise starts each community in one place, which the forces alone find slowly.
-    start = rng.normal(size=(n, 2))
-    for _ in range(30):
-        start = (start + links @ start) / mass[:, None]
-    ranks = start.argsort(axis=0).argsort(axis=0) / n - 0.5
-    at = (spread * (ranks[:, 0] + 1j * ranks[:, 1])).astype(np.complex64)
-
-    for heat in np.linspace(1, 0.02, steps):
-        others = rng.permutation(n)[:128]
-        dx, dy = at.real[:, None] - at.real[others], at.imag[:, None] - at.imag[others]
-        strength = mass[others] * (n / len(others)) / (dx * dx + dy * dy + 1)
-        push = np.einsum("ij,ij->i", dx, strength) + 1j * np.einsum("ij,ij->i", dy, strength)
-        pull = (links @ at - (mass - 1) * at) / mass
-        at += 0.9 * heat * (pull + 0.05 * push - 0.04 * at)
-
-    # Stray nodes drift far out; bring them to the rim, so that the rest fills the picture.
-    at -= at.mean()
-    radius = np.maximum(np.abs(at), 1e-9)
-    rim = 1.08 * np.quantile(radius[mass >= min(3, mass.max())], 0.98)
-    at *= np.minimum(1, (rim + 0.15 * (radius - rim)) / radius)
-    positions = np.column_stack([at.real, at.imag]).astype(np.float64)
-    return positions / max(np.abs(positions).max(), 1e-9)
