@@ -2,77 +2,100 @@
 
 import streamlit as st
 
-from drej_core.figures.paper import figure_5_panel, verdict_gaps
+from drej_core.figures.paper import (
+    figure_5_panel,
+    printed_beside_ours,
+    rescue_at_depth,
+    verdict_gaps,
+)
 from drej_core.nn.catalogue import MODELS
 from drej_core.paper import plan
 from drej_core.paper.report import block_columns, markdown_table
 from drej_core.paper.results import Results
 from drej_core.paper.tables import Table, figure_5
 from drej_core.paper.verdicts import CLAIMS, verdicts
+from views.paper.verdicts import TOPICS
 from widgets.chart import chart
-
-_PANELS_IN_A_ROW = 4
 
 
 def show_table(table: Table) -> None:
-    st.markdown(f"**Table {table.number}. {table.title}.** {table.note}")
-    with st.container(horizontal=True, gap="medium"):
+    columns = st.columns(
+        len(table.blocks), gap="medium", width="stretch" if len(table.blocks) > 1 else 720
+    )
+    for place, (block, rows) in enumerate(table.blocks.items()):
+        with columns[place], st.container(gap="xsmall"):
+            measured = any(any(row.ours.values()) for row in rows)
+            st.markdown(f"**{block}**" if measured else f"**{block}:** not measured here")
+            chart(f"table-{table.number}-{place}", printed_beside_ours(table, block))
+    st.caption(
+        f"**Table {table.number}. {table.title}.** Ours are means over random splits, with their "
+        "95% intervals, under the paper's training recipe and under a stable one."
+    )
+    detail = st.expander("The numbers and settings")
+    detail.markdown(table.note)
+    with detail.container(horizontal=True, gap="medium"):
         for block, rows in table.blocks.items():
             cells = {table.row_heading: [row.label for row in rows]} | block_columns(rows)
             body = markdown_table([list(cells), *zip(*cells.values(), strict=True)])
             st.markdown(f"**{block}**\n\n{body}", width="content")
-    st.caption("Test accuracy in %. Ours are means ± their 95% interval, over random splits.")
 
 
 def show_figure_5(results: Results) -> None:
-    st.markdown(
-        "**Figure 5. Each model with and without RM,** on Cora, with 95% intervals. The paper "
-        "prints no numbers for it, so every curve is ours."
-    )
     if "cora" not in results.datasets:
         st.info("Cora was not measured.")
         return
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        recipe = st.segmented_control(
-            "Recipe",
-            plan.RECIPES,
-            default=plan.RECIPES[0],
-            required=True,
-            key="paper-recipe",
-            persist_state="session",
-        )
-        with_control = st.toggle(
-            "Show the MLP",
-            True,
-            key="paper-control",
-            persist_state="session",
-            help=MODELS[plan.CONTROL].sentence,
-        )
-    *curves, control = figure_5(results, recipe)
-    if with_control:
-        curves.append(control)
-    for index, model in enumerate(plan.FIGURE_5):
-        if index % _PANELS_IN_A_ROW == 0:
-            columns = st.columns(_PANELS_IN_A_ROW)
-        with columns[index % _PANELS_IN_A_ROW], st.container(gap=None):
-            rates = ", γ={1}" if "dilations" in MODELS[model].options else ""
-            st.markdown(f"**{MODELS[model].label}**{rates}")
-            panel = figure_5_panel(curves, model)
-            chart(f"figure5-{model}", panel, 260, subject=(recipe, with_control))
+    every, one = st.columns(2, gap="large")
+    recipe = every.segmented_control(
+        "Recipe",
+        plan.RECIPES,
+        default=plan.RECIPES[0],
+        required=True,
+        format_func="Recipe: {}".format,
+        label_visibility="collapsed",
+        key="paper-recipe",
+        persist_state="session",
+    )
+    model = one.selectbox(
+        "Model to follow by depth",
+        plan.FIGURE_5,
+        format_func=lambda name: f"{MODELS[name].label} by depth",
+        label_visibility="collapsed",
+        width=240,
+        key="paper-model",
+        persist_state="session",
+    )
+    curves = figure_5(results, recipe)
+    with every:
+        chart("figure5-all", rescue_at_depth(curves, results.max_layers), 340, subject=recipe)
+    with one:
+        chart("figure5-one", figure_5_panel(curves, model), subject=(recipe, model))
+    st.caption(
+        "**Figure 5. Each model with and without RM,** on Cora, with 95% intervals. The paper "
+        "prints no numbers for it, so all are ours. GraphDRej has γ={1}, and an MLP uses no edges."
+    )
 
 
 def show_evidence(results: Results) -> None:
-    st.markdown(
-        "**The differences behind each verdict,** in points of test accuracy, paired by split. "
-        "Right of zero favours the paper, except for the MLP's loss. One is clear when its bar "
-        "misses zero; a verdict's bars are widened to hold all at once with 95% confidence."
-    )
-    question = st.segmented_control(
-        "Claim", CLAIMS, default="Q1", required=True, key="paper-claim", persist_state="session"
-    )
-    judged = [it for it in verdicts(results) if it.question == question]
-    for column, verdict in zip(st.columns(len(judged)), judged, strict=True):
-        with column:
-            st.markdown(f"**{verdict.outcome.capitalize()}** under the `{verdict.recipe}` recipe")
-            if verdict.gaps:
-                chart(f"gaps-{verdict.recipe}", verdict_gaps(verdict), subject=question)
+    words, picture = st.columns([2, 3], gap="large")
+    with words:
+        question = st.segmented_control(
+            "Claim",
+            CLAIMS,
+            default="Q1",
+            required=True,
+            format_func=TOPICS.__getitem__,
+            label_visibility="collapsed",
+            key="paper-claim",
+            persist_state="session",
+        )
+        judged = [it for it in verdicts(results) if it.question == question]
+        st.markdown(
+            "Each dot is a difference in test accuracy, paired by split. It is clear when its bar "
+            "misses zero. Right of zero favours the paper, except for the MLP's loss."
+        )
+        st.caption("A verdict's bars are widened to hold all at once with 95% confidence.")
+    with picture:
+        if any(it.gaps for it in judged):
+            chart("gaps", verdict_gaps(*judged), subject=question)
+        else:
+            st.info(judged[0].reason)

@@ -15,8 +15,8 @@ from widgets.messages import plain
 _STORED, _LIVE = "Stored", "Your rerun"
 
 
-def chosen_results() -> Results:
-    """Draws where the results come from, and the rerun's controls."""
+def chosen_results(heading: str) -> Results:
+    """Draws the page's first row: where the results come from, and the rerun's controls."""
     asked = current_visitor().belongings.rerun
     rerun = _carried_on(asked) if asked else None
     results = stored_results()
@@ -25,6 +25,7 @@ def chosen_results() -> Results:
         asked.results = rerun.results()
     fresh = asked.results if asked else None
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(heading, anchor=False, width="content")
         if fresh and fresh.datasets:
             source = st.segmented_control(
                 "Results",
@@ -37,7 +38,7 @@ def chosen_results() -> Results:
             )
             results = fresh if source == _LIVE else results
         origin = "Your rerun" if results is fresh else "Stored results"
-        st.markdown(f":blue-badge[{origin}] {coverage(results)}", width="stretch")
+        st.markdown(f":gray-badge[{origin}] {coverage(results)}", width="stretch")
         if asked and running:
             st.button("Cancel", icon=":material/stop:", on_click=_cancel, args=(asked,))
         else:
