@@ -144,7 +144,7 @@ def main():
             show("the command to a filled first screen", [time.perf_counter() - began])
             changes(tab)
             clicks(tab, "nodes")
-            tab.open("receptive-field").text("Step through")
+            tab.open("receptive-field").text("this node hears")
             tab.page.wait_for_timeout(1000)
             clicks(tab, "rings-graph")
             watching(tab)

@@ -52,11 +52,10 @@ def tour(tab, source):
     time_of(choose, first_point=f"{new} && {CURVE} > 0", finished_run=says("Test accuracy"))
 
     time_of(lambda: tab.go_to("Receptive field"), rings=graph("rings-graph"))
-    time_of(lambda: tab.pick("Influence"), influence=graph("influence-off"))
+    time_of(lambda: tab.pick("How loudly?"), influence=graph("influence-off"))
     time_of(tab.button("Leaf").click, next_influence=says("1 neighbour,") + " && " + SETTLED)
-    time_of(lambda: tab.pick("Path weights (Eq. 8)"), paths=chart("paths-weights"))
-    time_of(lambda: tab.pick("Two nodes"), two_nodes=chart("overlap-chart"))
-    time_of(lambda: tab.pick("Equal reach"), equal_reach=chart("reach-2"))
+    time_of(lambda: tab.pick("What do gates change?"), paths=chart("paths-weights"))
+    time_of(lambda: tab.pick("Do two nodes hear the same?"), two_nodes=chart("overlap-chart"))
     time_of(
         lambda: tab.go_to("Over-smoothing"),
         mixing=says("Switch to") + " || " + chart("mixing-contrast"),

@@ -15,7 +15,7 @@ from drej_core.analysis.probe import probe
 from drej_core.figures import colours, depth, layers, paint, paper, surroundings, tuning, untrained
 from drej_core.nn.catalogue import MODELS
 from drej_core.paper.results import stored_results
-from drej_core.paper.tables import figure_5
+from drej_core.paper.tables import figure_5, tables
 from drej_core.paper.verdicts import Outcome, Verdict
 from drej_core.sweeps.cells import grid
 from drej_core.sweeps.statistics import Interval
@@ -71,12 +71,13 @@ def test_plotly_accepts_every_figure(run, sweep):
         tuning.score_for_cost(sweep),
         untrained.contrast_by_depth([0, 1, 2], shares, shares, 0.1),
         untrained.overlap_by_depth(shares, shares, shares, 0.1),
-        untrained.weight_by_distance(shares, shares, 0.5),
         untrained.weights_along_chain(shares, shares),
         surroundings.field_on_circles(KARATE, placed, field, 2),
         surroundings.classes_by_distance(KARATE, np.array([[3, 1, 0]])),
-        surroundings.influence_by_distance({"RM on": shares}, shares, "gcn"),
+        surroundings.influence_by_distance({"RM on": shares}, shares),
         paper.figure_5_panel(curves, "gcn"),
+        paper.rescue_at_depth(curves, 10),
+        paper.printed_beside_ours(tables(stored_results())[0], "Cora"),
         paper.verdict_gaps(Verdict("Q1", "stable", Outcome.CLOSE, "", gaps)),
     ]
     for figure in made:

@@ -7,10 +7,11 @@ from plotly.graph_objects import Figure
 
 from drej_core.analysis.confusion import Confusion
 from drej_core.figures import colours
-from drej_core.figures.parts import Axis, as_typed, axis, bars, figure, outline, percent_axis
+from drej_core.figures.parts import Axis, as_typed, axis, dots, figure, outline, percent_axis
 
 MOST_CLASSES = 40
 _MOST_WITH_NUMBERS = 15
+_TILE = colours.SEQUENTIAL[3]  # more or less opaque, so that ink shows on it in both themes
 _WRAPPER = textwrap.TextWrapper(12, break_long_words=False, break_on_hyphens=False)
 
 
@@ -31,7 +32,7 @@ def confusion_matrix(confusion: Confusion, marked: tuple[int, int] | None = None
         "texttemplate": "%{text}" if len(classes) <= _MOST_WITH_NUMBERS else "",
         "textfont": {"color": colours.INK},
         "hovertemplate": "Nodes: %{text}, or %{z:.0%} of the class<extra></extra>",
-        "colorscale": [[k, colours.translucent(colours.SKY, 0.08 + 0.8 * k)] for k in (0, 1)],
+        "colorscale": [[k, colours.translucent(_TILE, 0.06 + 0.85 * k)] for k in (0, 1)],
         "zmin": 0,
         "zmax": 1,
         "showscale": False,
@@ -43,19 +44,37 @@ def confusion_matrix(confusion: Confusion, marked: tuple[int, int] | None = None
         shapes.append(outline(classes.index(marked[1]), classes.index(marked[0])))
     y = _class_axis("True class", confusion, classes, wrap=False) | {"autorange": "reversed"}
     x = _class_axis("Predicted class", confusion, classes)
-    return figure([tiles], x, y, shapes=shapes, height=max(290, 90 + 14 * len(classes)))
+    height = max(290, 90 + 14 * len(classes))
+    return figure([tiles], x, y, _worst_mistake(confusion), shapes=shapes, height=height)
 
 
 def scores_by_class(confusion: Confusion) -> Figure:
     classes = _drawn_classes(confusion)
     places = list(range(len(classes)))
+    looks = {
+        "precision": (confusion.precision, "triangle-up-open"),
+        "recall": (confusion.recall, "triangle-down-open"),
+        "F1": (confusion.f1, "circle"),
+    }
     traces = [
-        bars("precision", places, confusion.precision[classes], colours.SKY),
-        bars("recall", places, confusion.recall[classes], colours.ORANGE),
-        bars("F1", places, confusion.f1[classes], colours.GREEN),
+        dots(name, places, scores[classes], colours.INK, 9, symbol=symbol)
+        for name, (scores, symbol) in looks.items()
     ]
-    x = _class_axis("Class", confusion, classes)
-    return figure(traces, x, percent_axis("Score", range=[0, 1.03]), hovermode="x unified")
+    x, y = _class_axis("Class", confusion, classes), percent_axis("Score", range=[-0.04, 1.04])
+    scored = [it for it in classes if np.isfinite(confusion.f1[it])]
+    f1 = "; ".join(f"{confusion.class_names[it]}, {confusion.f1[it]:.0%}" for it in scored)
+    told = f"Each class's precision, recall and F1. F1: {f1}."
+    return figure(traces, x, y, told, hovermode="x unified", scattermode="group", scattergap=0.6)
+
+
+def _worst_mistake(confusion: Confusion) -> str:
+    counts, names = confusion.counts, confusion.class_names
+    told = f"Nodes by true and predicted class: {counts.trace():,} of {counts.sum():,} are right."
+    wrong = counts - np.diag(counts.diagonal())
+    if not wrong.any():
+        return told
+    true, predicted = divmod(int(wrong.argmax()), len(wrong))
+    return f"{told} Most often ({wrong.max():,}), {names[true]} is taken for {names[predicted]}."
 
 
 def _drawn_classes(confusion: Confusion) -> list[int]:

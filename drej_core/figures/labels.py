@@ -107,10 +107,11 @@ def _extent(traces: Sequence[Part], y: Part) -> tuple[float, float]:
         return min(y["range"]), max(y["range"])
     heights = np.concatenate([_heights(it, y) for it in traces if "yaxis" not in it])
     heights = heights[np.isfinite(heights)]
-    if y.get("rangemode") == "tozero":
-        heights = np.append(heights, 0)
-    pad = 0.05 * np.ptp(heights) or 1
-    return heights.min() - pad, heights.max() + pad
+    low, high = heights.min(), heights.max()
+    if y.get("rangemode") == "tozero" and low >= 0:
+        return 0, 1.05 * high or 1
+    pad = 0.05 * (high - low) or 1
+    return low - pad, high + pad
 
 
 def _key(line: Part) -> str:

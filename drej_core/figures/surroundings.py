@@ -18,6 +18,7 @@ from drej_core.figures.parts import (
     count_axis,
     dots,
     figure,
+    labelled_figure,
     line,
     percent_axis,
 )
@@ -42,7 +43,8 @@ def field_on_circles(graph: Graph, placed: Circles, paint: Paint, radius: int) -
         )
     outline = {"type": "circle", "layer": "below", "line": {"color": colours.FAINT, "width": 1}}
     shapes = [outline | {"x0": -r, "y0": -r, "x1": r, "y1": r} for r in range(1, radius + 1)]
-    return figure(traces, *blank_axes(radius + 0.3), showlegend=False, shapes=shapes)
+    told = f"The nodes around the chosen one, on a circle for each distance from 1 to {radius}."
+    return figure(traces, *blank_axes(radius + 0.3), told, showlegend=False, shapes=shapes)
 
 
 def classes_by_distance(graph: Graph, counts: np.ndarray) -> Figure:
@@ -56,17 +58,25 @@ def classes_by_distance(graph: Graph, counts: np.ndarray) -> Figure:
     ticks = [f"{distance}<br>({size:,})" for distance, size in zip(distances, sizes, strict=True)]
     x = axis("Distance (nodes in the ring)", tickvals=distances, ticktext=ticks, tickangle=0)
     y = percent_axis("Classes in the ring", range=[0, 1])
-    return figure(traces, x, y, barmode="stack", showlegend=len(traces) <= MOST_IN_A_LEGEND)
+    names = [*graph.class_names, "no label"]
+    told = "The commonest class in each ring: " + "; ".join(
+        f"distance {distance}, {names[ring.argmax()]}, {ring.max() / ring.sum():.0%}"
+        for distance, ring in zip(distances, counts, strict=True)
+    )
+    legend = {"font": {"size": 11}, "traceorder": "normal"}
+    shown = len(traces) <= MOST_IN_A_LEGEND
+    return figure(traces, x, y, f"{told}.", barmode="stack", showlegend=shown, legend=legend)
 
 
-def influence_by_distance(spread: Mapping[str, np.ndarray], walk: np.ndarray, model: str) -> Figure:
-    """`spread` has the shares of one or two networks by name, the second drawn dashed."""
-    colour = colours.model_colour(model)
+def influence_by_distance(spread: Mapping[str, np.ndarray], walk: np.ndarray) -> Figure:
+    """`spread` has the shares of one or two networks by name: with RM on, and then off."""
+    looks = ((colours.RM_ON, "solid"), (colours.RM_OFF, "dash"))
     traces = [
-        line(name, np.arange(len(shares)), shares, colour, dash, mode="lines+markers")
-        for (name, shares), dash in zip(spread.items(), ("solid", "dash"), strict=False)
+        line(as_typed(name), np.arange(len(shares)), shares, *look, mode="lines+markers")
+        for (name, shares), look in zip(spread.items(), looks, strict=False)
     ]
-    traces.append(line("endless random walk", np.arange(len(walk)), walk, colours.GREY, "dot"))
+    traces.append(line("endless walk", np.arange(len(walk)), walk, colours.GREY, "dot"))
     farthest = max(np.flatnonzero(it > 1e-3).max(initial=1) for it in (*spread.values(), walk))
+    x = count_axis("Distance", 0, int(farthest))
     y = percent_axis("Share of the influence", rangemode="tozero")
-    return figure(traces, count_axis("Distance", 0, int(farthest)), y)
+    return labelled_figure(traces, x, y, "The share of the influence at each distance.")

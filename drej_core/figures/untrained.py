@@ -16,6 +16,7 @@ from drej_core.figures.parts import (
     depth_axis,
     dots,
     figure,
+    labelled_figure,
     line,
     percent_axis,
 )
@@ -44,16 +45,6 @@ def overlap_by_depth(
     return _shares_by_depth("Overlap", x, list(range(len(fields))), series)
 
 
-def weight_by_distance(around: np.ndarray, on_chain: np.ndarray, highest: float) -> Figure:
-    """`highest` is the top of the axis, so that several such figures can be compared."""
-    traces = [
-        bars("around this node", np.arange(len(around)), around, RM_ON),
-        dots("on a chain (Eq. 8)", np.arange(len(on_chain)), on_chain, colours.INK, 9),
-    ]
-    y = percent_axis("Share of the weight", range=[0, 1.08 * highest])
-    return figure(traces, count_axis("Distance", 0, len(on_chain) - 1), y)
-
-
 def weights_along_chain(weights: np.ndarray, plain: np.ndarray) -> Figure:
     """Eq. 8 with the given gates and with RM off, over a picture of the chain if it is short."""
     back = np.arange(len(weights))
@@ -63,8 +54,12 @@ def weights_along_chain(weights: np.ndarray, plain: np.ndarray) -> Figure:
     ]
     x = count_axis("Steps back along the chain", 0, len(back) - 1) | {"showgrid": False}
     y = axis("Weight", rangemode="tozero", hoverformat=".3g")
+    told = (
+        f"The weight of each node along a chain. It is greatest {weights.argmax()} steps back, "
+        f"and {weights[-1]:.3g} at the far end, against {plain[-1]:.3g} with RM off."
+    )
     if len(back) > _MOST_CHAIN_NODES:
-        return figure(traces, x, y)
+        return figure(traces, x, y, told)
     floor, sizes = np.zeros_like(back), 4 + 26 * np.sqrt(weights / weights.max())
     chain = (
         line("", back, floor, colours.GREY),
@@ -73,7 +68,7 @@ def weights_along_chain(weights: np.ndarray, plain: np.ndarray) -> Figure:
     )
     traces += [it | {"yaxis": "y2", "showlegend": False, "hoverinfo": "skip"} for it in chain]
     strip = {"domain": [0, 0.14], "visible": False, "range": [-1, 1], "fixedrange": True}
-    return figure(traces, x | {"anchor": "y2"}, y | {"domain": [0.16, 1]}, yaxis2=strip)
+    return figure(traces, x | {"anchor": "y2"}, y | {"domain": [0.16, 1]}, told, yaxis2=strip)
 
 
 def _shares_by_depth(
@@ -81,4 +76,5 @@ def _shares_by_depth(
 ) -> Figure:
     traces = [line(name, depths, values, colour, dash) for name, values, colour, dash in series]
     traces += [cursor(depths, values, colour) for _, values, colour, _ in series]
-    return figure(traces, x, percent_axis(title, range=[-0.03, 1.03]))
+    y = percent_axis(title, range=[-0.03, 1.03])
+    return labelled_figure(traces, x, y, f"{title}, layer by layer, with nothing trained.")

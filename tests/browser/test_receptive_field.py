@@ -3,6 +3,7 @@ import re
 import networkx as nx
 import numpy as np
 from playwright.sync_api import expect
+from scipy.spatial.distance import pdist, squareform
 
 from drej_core.figures import colours
 
@@ -35,6 +36,11 @@ def test_rings_and_holes_are_those_of_networkx(tab):
 
     tab.button("Next layer").click()
     tab.text("Layer 2: 34 nodes, 0 holes")
+    view = tab.graph("rings-graph")
+    radii = np.array(view.evaluate("it => it.graphView.radii()"))
+    pixels = view.evaluate("it => [...Array(34).keys()].map(k => it.graphView.pixelOf(`${k}`))")
+    gaps = squareform(pdist([(it["x"], it["y"]) for it in pixels])) + np.diag([np.inf] * 34)
+    assert (gaps > radii[:, None] + radii).all() and radii.min() > 5
 
 
 def test_every_way_to_choose_a_node_and_it_carries_over(tab):
@@ -53,10 +59,21 @@ def test_every_way_to_choose_a_node_and_it_carries_over(tab):
     tab.text(re.compile("class Officer.*predicted Mr. Hi|class Mr. Hi.*predicted Officer"))
     enter(tab, "Node id", "16")
     expect_marked(tab, "rings-graph", "16")
+    view = tab.graph("rings-graph")
+    expect(view.get_by_role("application")).to_have_accessible_name(re.compile("reach: 33"))
+    view.get_by_role("button", name="Fit").focus()
+    for key in ("Shift+Tab", "PageDown", "Enter"):
+        tab.page.keyboard.press(key)
+    expect(view.get_by_role("status")).to_contain_text("Node 17")
+    expect_marked(tab, "rings-graph", "17")
+    tab.at_rest().chart("rings-circles").focus()
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        tab.page.keyboard.press(key)
+    expect_marked(tab, "rings-graph", str(sorted(CLUB[17])[1]))
     tab.click_node("rings-graph", "24")
     expect_marked(tab, "rings-graph", "24")
 
-    tab.pick("Influence")
+    tab.pick("How loudly?")
     tab.text("100% from the node")
     expect_marked(tab, "influence-mlp", "24")
     tab.go_to("Playground")
@@ -103,12 +120,3 @@ def test_two_fields_meet_half_way(tab):
         tab.text(f"meet at layer {(nx.shortest_path_length(CLUB, 16, second) + 1) // 2}")
     tab.page.get_by_role("slider", name="Gate").press("Home")
     tab.text("0% with a gate of 0")
-
-
-def test_equal_reach_has_equal_fields_and_different_weights(tab):
-    open_section(tab, "reach", "dataset=chain&node=3")
-    expect(tab.page.get_by_text("a field of 4 nodes")).to_have_count(3)
-    tab.text(f"keeps {(2 / 3) ** 6:.0%}, {(2 / 3) ** 3:.0%}, {(2 / 3) ** 2:.0%} for itself")
-    tab.text("tie on validation")  # a chain this short cannot tell them apart
-    tab.page.get_by_role("slider", name="Gate").press("End")
-    tab.text("keeps 2%, 12%, 25% for itself")

@@ -62,10 +62,10 @@ def test_a_schedule_is_entered_in_the_bar_and_drawn_on_every_page(tab):
 
     tab.go_to("Receptive field")
     tab.text("with γ={1/2,3}")
-    tab.pick("Path weights (Eq. 8)")
+    tab.pick("What do gates change?")
     tab.text("the node 5 back weighs 0.0625")  # ½ · (½ · ½) · ½: layer 2 averages its two kernels
     expect(tab.page.get_by_text("Layer 2, γ=1")).to_have_count(0)
-    tab.pick("Two nodes")
+    tab.pick("Do two nodes hear the same?")
     tab.text("of their weight with RM off")
     tab.type(box, "2")
     box.press("Enter")

@@ -1,1 +1,1 @@
-"""The sections of the Receptive field page. Each takes its graph, settings and a key prefix."""
+"""The page “Receptive field”."""

@@ -1,6 +1,6 @@
 """The real influence on a node (Eq. 4), with RM on and off, beside the random walk's limit."""
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -21,24 +21,18 @@ from session.live import finished
 from session.tasks import computed
 from session.visitor import current_visitor
 from views.oversmoothing.measured import influence_on
+from views.receptive_field.picture import HEIGHT, graph_around
 from widgets.chart import chart
-from widgets.graph_view import drawn_around, graph_view
 
 _STEPS = (0.0001, 0.001, 0.01, 0.03, 0.1)
 
 
-def influence_section(
-    graph: Graph,
-    config: Config,
-    node: int,
-    key: str,
-    on_click: Callable[[int], None] | None = None,
-    height: int = 390,
-) -> None:
+def influence_section(graph: Graph, config: Config, node: int) -> None:
     sides = {"RM on": config.but(rejection=True), "RM off": config.but(rejection=False)}
     if not config.reads("rejection"):
         sides = {config.entry.label: config}
-    jobs = {name: current_visitor().watch(f"{key}-{name}", graph, it) for name, it in sides.items()}
+    watch = current_visitor().watch
+    jobs = {name: watch(f"influence-{name}", graph, it) for name, it in sides.items()}
     if not finished(*jobs.values()):
         return
     found = {name: influence_on(job, node) for name, job in jobs.items()}
@@ -47,24 +41,24 @@ def influence_section(
     walk = by_distance(hops, limit)
     st.markdown(_sentence(config, spread, walk))
 
-    drawn = drawn_around(graph, node)
     *columns, last = st.columns(len(sides) + 1)
     for column, (name, (scores, sampled)) in zip(columns, found.items(), strict=True):
         with column:
-            paint = _by_share(scores[drawn.nodes] / (scores.sum() or 1))
-            view = f"{key}-{name.split()[-1].lower()}"
-            graph_view(view, graph, drawn, paint, height=height, marked=[node], on_click=on_click)
+            view, said = (
+                f"influence-{name.split()[-1].lower()}",
+                f"Shares of the influence, {name}.",
+            )
+            graph_around(view, graph, [node], partial(_by_share, scores), said)
             note = " It is estimated from a sample of the state's dimensions." if sampled else ""
             st.caption(
                 f"**{name}:** the influence comes from {counted((scores > 0).sum(), 'node')}"
                 f", and overlaps the endless walk's by {shared_weight(scores, limit):.0%}.{note}"
             )
     with last:
-        chart(f"{key}-distance", influence_by_distance(spread, walk, config.model), height)
+        chart("influence-distance", influence_by_distance(spread, walk), HEIGHT)
         st.caption(
-            "The dotted line is the walk's stationary distribution, which is the same from every "
-            "start in a component: a network that nears it has lost sight of the node. "
-            "Raise the depth to see whether this one does. "
+            "An endless walk forgets its start. A network that nears the dotted line has lost "
+            "sight of the node: raise the depth to see whether this one does. "
             f"{beyond_field(config) or ''}"
         )
 
@@ -78,14 +72,15 @@ def _sentence(config: Config, spread: dict[str, np.ndarray], walk: np.ndarray) -
     cause = "a label on a node" if config.entry.reads_labels else "a change in a node's features"
     return (
         f"Influence is how far {cause} moves the marked node's final state. "
-        f"See where it comes from on average: {'; '.join(describe(*it) for it in spread.items())}. "
+        f"On average it comes from: {'; '.join(describe(*it) for it in spread.items())}. "
         f"An endless random walk would end {mean_distance(walk):.1f} hops away."
     )
 
 
-def _by_share(shares: np.ndarray) -> Paint:
+def _by_share(scores: np.ndarray, nodes: np.ndarray) -> Paint:
+    shares = scores[nodes] / (scores.sum() or 1)
     names = [f"under {100 * _STEPS[0]:g}%", *(f"from {100 * step:g}%" for step in _STEPS)]
-    shades = colours.ramp(len(names), ("#F5D76E", colours.ORANGE, colours.RED, "#B0176B"))
+    shades = colours.ramp(len(names), colours.SEQUENTIAL[:-1])
     swatches = [Swatch(colours.FAINT, "none", 0.6)]
     for k, name in enumerate(names):  # the weakest fade into the page, in either theme
         swatches.append(

@@ -16,16 +16,14 @@ from drej_core.figures.untrained import overlap_by_depth
 from drej_core.training.config import Config
 from session.tasks import computed
 from views.oversmoothing.parts import gate_slider
+from views.receptive_field.picture import HEIGHT, graph_around
 from widgets.bound import bound
 from widgets.chart import chart
-from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 from widgets.player import player
 
 
-def overlap_section(
-    graph: Graph, config: Config, first: int, key: str, layers: int = 32, height: int = 390
-) -> None:
+def overlap_section(graph: Graph, config: Config, first: int, key: str, layers: int = 32) -> None:
     """With the config's γ set, to `layers` deep. The visitor chooses the second node."""
     config, hops = config.but(layers=layers), computed(hops_from, graph, first)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -42,32 +40,25 @@ def overlap_section(
         computed(weight_overlap, graph, first, second, config, value) for value in (1.0, gate)
     )
     st.markdown(_sentence(sets, off[-1], on[-1], gate))
+    swatches = [
+        Swatch(colours.FAINT, "reaches neither", 0.7),
+        Swatch(colours.run_colour(2), f"only node {graph.node_ids[first]}"),
+        Swatch(colours.run_colour(3), f"only node {graph.node_ids[second]}"),
+        Swatch(colours.INK, "both", 1.1),
+    ]
+
+    def painted(nodes: np.ndarray) -> Paint:
+        one, other = (field[nodes] for field in fields)
+        frames = [reached(one, k) + 2 * reached(other, k) for k in range(layers + 1)]
+        return Paint(swatches, np.array(frames))
+
     left, right = st.columns(2, gap="medium")
     with left:
-        drawn = drawn_around(graph, first)
-        swatches = [
-            Swatch(colours.FAINT, "reaches neither", 0.7),
-            Swatch(colours.SKY, f"only node {graph.node_ids[first]}"),
-            Swatch(colours.ORANGE, f"only node {graph.node_ids[second]}"),
-            Swatch(colours.GREEN, "both", 1.1),
-        ]
-        one, other = (field[drawn.nodes] for field in fields)
-        paint = Paint(
-            swatches, np.array([reached(one, k) + 2 * reached(other, k) for k in range(layers + 1)])
-        )
-        graph_view(
-            f"{key}-graph",
-            graph,
-            drawn,
-            paint,
-            height=height,
-            marked=[first, second],
-            clock=key,
-            on_click=choose,
-        )
-        st.caption("Which of the two marked nodes each node can reach. A click moves the second.")
+        said = "Which of the two marked nodes each node can reach."
+        graph_around(f"{key}-graph", graph, [first, second], painted, said, key, choose)
+        st.caption(f"{said} A click moves the second.")
     with right:
-        chart(f"{key}-chart", overlap_by_depth(sets, off, on, gate), height, clock=key)
+        chart(f"{key}-chart", overlap_by_depth(sets, off, on, gate), HEIGHT, clock=key)
         st.caption(
             "With nothing trained, a node's state is a weighted mean over its field. "
             "When two nodes share all their weight, their states are equal."
@@ -109,7 +100,7 @@ def _sentence(sets: np.ndarray, off: float, on: float, gate: float) -> str:
     meet, same = int((sets > 0).argmax()), int((sets == 1).argmax())
     end = f"are the same from layer {same}" if same else f"overlap by {sets[-1]:.0%} in the end"
     return (
-        f"Watch the green spread: the two fields **meet at layer {meet} and {end}**. "
+        f"The two fields **meet at layer {meet} and {end}**. "
         f"After {layers} layers the nodes share **{off:.0%}** of their weight with RM off, and "
         f"**{on:.0%}** with a gate of {gate:g}."
     )

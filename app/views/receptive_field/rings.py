@@ -1,6 +1,6 @@
 """A node's rings and its field layer by layer: in place, as circles, and by class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
@@ -15,21 +15,15 @@ from drej_core.figures.surroundings import classes_by_distance, field_on_circles
 from drej_core.settings import as_text
 from drej_core.training.config import Config
 from session.tasks import computed
+from session.visitor import current_visitor
+from views.receptive_field.picture import HEIGHT, graph_around
 from widgets.chart import chart
-from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
 _MOST_CIRCLES = 10
 
 
-def rings_section(
-    graph: Graph,
-    config: Config,
-    node: int,
-    key: str,
-    on_click: Callable[[int], None] | None = None,
-    height: int = 390,
-) -> None:
+def rings_section(graph: Graph, config: Config, node: int) -> None:
     hops, field = computed(hops_from, graph, node), computed(field_by_layer, graph, node, config)
     settled = field.max() + len(config.cycle)  # past this depth, nothing changes
     layers = range(1, min(config.layers, settled) + 1)
@@ -41,7 +35,7 @@ def rings_section(
         for k, inside, gaps in zip(layers, heard, skipped, strict=True)
     ]
     subject = (graph.fingerprint, heard_distances(config))
-    player(key, captions, subject=subject, unit="layer", per_second=1, autoplay=False)
+    player("rings", captions, subject=subject, unit="layer", per_second=1, autoplay=False)
 
     def painted(nodes: np.ndarray) -> Paint:
         paint = by_field(hops[nodes], field[nodes], layers)
@@ -53,26 +47,14 @@ def rings_section(
     radius = int(min(hops[heard[-1]].max() + 1, hops.max(), _MOST_CIRCLES))
     in_place, around, mix = st.columns([5, 4, 4])
     with in_place:
-        drawn = drawn_around(graph, node)
-        paint = painted(drawn.nodes)
-        graph_view(
-            f"{key}-graph",
-            graph,
-            drawn,
-            paint,
-            height=height,
-            marked=[node],
-            clock=key,
-            on_click=on_click,
-        )
-        st.caption(f"Coloured nodes can reach the marked one. {beyond_field(config) or ''}")
+        said = "Coloured nodes can reach the marked one."
+        graph_around("rings-graph", graph, [node], painted, said, clock="rings")
+        st.caption(f"{said} {beyond_field(config) or ''}")
     with around:
         placed = computed(circles_around, graph, node, radius)
-        _circles(graph, placed, painted(placed.nodes), radius, key, on_click, height)
+        _circles(graph, placed, painted(placed.nodes), radius)
     with mix:
-        _class_mix(
-            graph, node, [np.flatnonzero(hops == d) for d in range(1, radius + 1)], key, height
-        )
+        _class_mix(graph, node, [np.flatnonzero(hops == d) for d in range(1, radius + 1)])
 
 
 def _sentence(
@@ -84,10 +66,9 @@ def _sentence(
     if heard[-1].sum() == 1:
         return f"This node has no ring for {rates}, so **it hears only itself** at any depth."
     said = (
-        f"Step through the layers: with {rates}, this node hears "
-        f"{counted(heard[0].sum() - 1, 'other node')} in one layer, and its field holds "
-        f"**{heard[-1].sum():,} of {graph.num_nodes:,} nodes at depth {config.layers}**, "
-        f"out to distance {hops[heard[-1]].max()}."
+        f"With {rates}, this node hears {counted(heard[0].sum() - 1, 'other node')} in one layer. "
+        f"At depth {config.layers} its field holds **{heard[-1].sum():,} of {graph.num_nodes:,} "
+        f"nodes**, out to distance {hops[heard[-1]].max()}."
     )
     if not skipped.any():
         return f"{said} It has no holes."
@@ -100,17 +81,9 @@ def _sentence(
     )
 
 
-def _circles(
-    graph: Graph,
-    placed: Circles,
-    paint: Paint,
-    radius: int,
-    key: str,
-    on_click: Callable[[int], None] | None,
-    height: int,
-) -> None:
+def _circles(graph: Graph, placed: Circles, paint: Paint, radius: int) -> None:
     figure = field_on_circles(graph, placed, paint, radius)
-    chart(f"{key}-circles", figure, height, clock=key, on_click=on_click)
+    chart("rings-circles", figure, HEIGHT, clock="rings", on_click=current_visitor().choose_node)
     hollow = ", with the holes hollow" if HOLE in paint.swatches else ""
     said = f"The same nodes, on one circle for each distance{hollow}."
     if placed.hidden:
@@ -118,13 +91,13 @@ def _circles(
     st.caption(said)
 
 
-def _class_mix(graph: Graph, node: int, rings: Sequence[np.ndarray], key: str, height: int) -> None:
+def _class_mix(graph: Graph, node: int, rings: Sequence[np.ndarray]) -> None:
     if not rings:
         st.caption("No other node is connected to this one.")
         return
     counts = np.array([class_mix(graph, ring) for ring in rings])
     shares = counts / counts.sum(axis=1, keepdims=True)
-    chart(f"{key}-classes", classes_by_distance(graph, counts), height)
+    chart("rings-classes", classes_by_distance(graph, counts), HEIGHT)
     if (own := graph.labels[node]) < 0:
         st.caption("The classes in each ring. The node itself has no label.")
     else:

@@ -13,6 +13,7 @@ from widgets.bound import bound
 from widgets.messages import plain, reporting_errors
 
 visitor = current_visitor()
+st.title("Bring your own graph", anchor=False)
 show_notices()
 choices = visitor.belongings.choices
 way = choices.get("way", "Upload")

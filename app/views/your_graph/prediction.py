@@ -19,7 +19,7 @@ _ROWS_SHOWN = 100
 
 
 def prediction_panel(file: Upload, run: Run, in_use: Graph) -> None:
-    st.markdown("**Predict with this run**")
+    st.header("Predict with this run", anchor=False)
     st.caption(
         "For new nodes or another graph, give its files under “Upload” and come back. It needs "
         "the run's feature columns; labels are optional."

@@ -1,6 +1,6 @@
 // A Plotly chart that is redrawn in place, and can follow a clock.
 
-import { element, library, lifecycle, theme } from "./shared.js";
+import { element, library, lifecycle, onKeys, theme } from "./shared.js";
 import { asCsv } from "./table.js";
 
 function atFrame(trace, { frame, ended }) {
@@ -30,10 +30,41 @@ function themedLayout({ layout, height }, { ink, paper, font, scale }) {
   };
 }
 
+// What a click could choose: the points and tiles that have customdata.
+function choices(traces) {
+  return traces.flatMap(({ type, customdata = [], x, visible }, curveNumber) => {
+    if (visible === false) return [];
+    if (type !== "heatmap") {
+      return customdata.flatMap((value, k) =>
+        x[k] === null ? [] : [{ value, place: [{ curveNumber, pointNumber: k }] }],
+      );
+    }
+    return customdata.flatMap((row, i) =>
+      row.map((value, j) => ({ value, place: [{ curveNumber, pointNumber: [i, j] }], across: row.length })),
+    );
+  });
+}
+
 function createChart(parent, click) {
   const root = element("div", { className: "drej-chart", role: "figure" });
-  parent.append(root);
+  const spoken = element("div", { className: "drej-spoken", role: "status" });
+  parent.append(root, spoken);
   let data, onScreen, layout, config, listening, width;
+  let cursor = -1; // among the choices
+
+  onKeys(root, (key) => {
+    const all = choices(onScreen);
+    const down = all[cursor]?.across ?? 1;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -down, ArrowDown: down }[key];
+    if (step && all.length) {
+      cursor = Math.max(0, Math.min(cursor + step, all.length - 1));
+      Plotly.Fx.hover(root, all[cursor].place);
+      spoken.textContent = root.querySelector(".hoverlayer").textContent;
+    } else if (all[cursor] && (key === "Enter" || key === " ")) click(all[cursor].value);
+    else return false;
+    return true;
+  });
+  root.onblur = () => listening && Plotly.Fx.unhover(root);
 
   const download = (format, icon) => ({
     name: `Download as ${format.toUpperCase()}`,
@@ -71,6 +102,10 @@ function createChart(parent, click) {
       ],
     };
     root.classList.toggle("clickable", data.clickable);
+    if (data.clickable) {
+      root.tabIndex = 0;
+      root.ariaLabel += " Arrow keys move between points, and Enter chooses.";
+    } else root.removeAttribute("tabindex");
     root.dataset.name = data.name;
   }
 
@@ -95,6 +130,7 @@ function createChart(parent, click) {
     resizer.disconnect();
     Plotly.purge(root);
     root.remove();
+    spoken.remove();
   }
 
   return { update, draw, destroy };

@@ -1,14 +1,17 @@
 // A graph on vis-network's canvas, which brings zoom, pan and touch. Edges and nodes are painted
 // in a few batched paths through its drawing hooks: as items they cost 100 ms a frame on Cora.
 
-import { element, library, lifecycle, theme } from "./shared.js";
+import { element, library, lifecycle, onKeys, theme } from "./shared.js";
 
 const REACH = 14; // pixels within which the pointer picks a node
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEYS = "Arrow keys move between nodes, Page Up and Page Down go through all, + and - zoom.";
+const MOST_KEPT_APART = 200; // nodes; in a larger graph they would shrink to nothing
 
 function createGraph(parent, click) {
-  const canvas = element("div", { className: "canvas", role: "img" });
+  const canvas = element("div", { className: "canvas", role: "application", tabIndex: 0 });
   const legend = element("div", { className: "legend" });
-  const tip = element("div", { className: "tip", hidden: true });
+  const tip = element("div", { className: "tip", role: "status" });
   const tools = element(
     "div",
     { className: "tools" },
@@ -19,8 +22,10 @@ function createGraph(parent, click) {
   const root = element("div", { className: "drej-graph" }, canvas, legend, tools, tip);
   parent.append(root);
   const network = new vis.Network(canvas, {}, { physics: false, autoResize: false });
+  canvas.querySelector(".vis-network").tabIndex = -1;
   const edgeLayer = element("canvas");
-  let data, look, shown, fitted, edgePath, edgeView, zoomed, size;
+  let data, look, shown, fitted, edgePath, edgeView, zoomed, size, closest;
+  let cursor = null; // the node that the keyboard is on
 
   const at = (node) => [data.positions[2 * node], -data.positions[2 * node + 1]];
   const colour = (swatch) => (swatch.colour === data.ink ? look.ink : swatch.colour);
@@ -40,6 +45,19 @@ function createGraph(parent, click) {
     return Math.min(15, Math.max(1.6, 0.14 * room + 1.2)) * Math.sqrt(look.scale);
   }
 
+  function closestPair() {
+    if (data.ids.length > MOST_KEPT_APART) return Infinity;
+    const places = data.ids.map((_, node) => at(node));
+    const gaps = places.flatMap(([x, y], k) => places.slice(k + 1).map(([a, b]) => Math.hypot(x - a, y - b)));
+    return Math.min(...gaps);
+  }
+
+  function nodeRadius(pixel) {
+    const wanted = baseRadius() * pixel * Math.max(1, network.getScale() / fitted) ** 0.35;
+    const largest = Math.max(...data.swatches.map(({ size }) => size));
+    return Math.min(wanted, Math.max(2 * pixel, (0.48 * closest) / largest));
+  }
+
   function nearest(point) {
     let [best, least] = [null, (REACH + baseRadius()) / network.getScale()];
     data.ids.forEach((_, node) => {
@@ -53,7 +71,7 @@ function createGraph(parent, click) {
   function paint(context) {
     if (!shown || !context.canvas.width || !context.canvas.height) return;
     const pixel = 1 / network.getScale();
-    const radius = baseRadius() * pixel * Math.max(1, network.getScale() / fitted) ** 0.35;
+    const radius = nodeRadius(pixel);
     paintEdges(context, pixel);
     if (data.directed) paintArrows(context, radius);
 
@@ -70,6 +88,10 @@ function createGraph(parent, click) {
       context.beginPath();
       context.arc(...at(node), 1.5 * radius + 4 * pixel, 0, 2 * Math.PI);
       context.stroke();
+    }
+    if (cursor !== null) {
+      const [[x, y], half] = [at(cursor), 1.5 * radius + 7 * pixel];
+      context.strokeRect(x - half, y - half, 2 * half, 2 * half);
     }
     if (data.ids.length > 12) return;
     Object.assign(context, { font: `${14 * look.scale * pixel}px ${look.font}`, textAlign: "center" });
@@ -166,7 +188,8 @@ function createGraph(parent, click) {
       edgePath.moveTo(...at(data.edges[k]));
       edgePath.lineTo(...at(data.edges[k + 1]));
     }
-    [zoomed, size] = [false, null];
+    [zoomed, size, cursor, closest] = [false, null, null, closestPair()];
+    tell(null);
     resize();
   }
 
@@ -177,7 +200,8 @@ function createGraph(parent, click) {
       meaning && counts[k] ? [`${meaning}: ${counts[k]}`] : [],
     );
     const size = `A graph of ${data.ids.length} nodes and ${data.edges.length / 2} edges.`;
-    return [data.description, size, kinds.join("; ")].filter(Boolean).join(" ");
+    const keys = data.clickable ? `${KEYS} Enter chooses.` : KEYS;
+    return [data.description, size, kinds.length && `${kinds.join("; ")}.`, keys].filter(Boolean).join(" ");
   }
 
   function draw({ frame }) {
@@ -196,18 +220,69 @@ function createGraph(parent, click) {
     const node = nearest(pointer.canvas);
     if (node !== null && data.clickable) click(data.ids[node]);
   });
-  canvas.onmouseleave = () => (tip.hidden = true);
+  canvas.onmouseleave = () => tell(null);
   canvas.onmousemove = ({ offsetX: x, offsetY: y }) => {
     const node = shown ? nearest(network.DOMtoCanvas({ x, y })) : null;
-    tip.hidden = node === null;
     canvas.style.cursor = node !== null && data.clickable ? "pointer" : "grab";
-    if (node === null) return;
+    tell(node, { x, y });
+  };
+  canvas.onfocus = () => canvas.matches(":focus-visible") && moveCursor(data.marked[0] ?? 0);
+  canvas.onblur = () => moveCursor(null);
+  onKeys(canvas, (key) => {
+    const [from, count] = [cursor ?? data.marked[0] ?? 0, data.ids.length];
+    if (key in ARROWS) moveCursor(nextTowards(from, ARROWS[key]));
+    else if (key === "PageDown") moveCursor((from + 1) % count);
+    else if (key === "PageUp") moveCursor((from + count - 1) % count);
+    else if (key === "+" || key === "-") zoomOn(from, key === "+" ? 1.5 : 1 / 1.5);
+    else if (data.clickable && (key === "Enter" || key === " ")) click(data.ids[from]);
+    else return false;
+    return true;
+  });
+
+  function tell(node, { x, y } = {}) {
+    if (node === null || !shown) return tip.replaceChildren();
     const name = data.classNames[data.labels[node]] ?? "no label";
     const lines = new Set([name, data.swatches[shown[node]].meaning]);
     tip.textContent = [`Node ${data.ids[node]}`, ...lines].filter(Boolean).join("\n");
     tip.style.left = `${Math.max(0, Math.min(x + 14, root.clientWidth - tip.offsetWidth))}px`;
     tip.style.top = `${Math.min(y + 14, root.clientHeight - tip.offsetHeight)}px`;
-  };
+  }
+
+  function pixelOf(node) {
+    const [x, y] = at(node);
+    return network.canvasToDOM({ x, y });
+  }
+
+  function moveCursor(node) {
+    cursor = node;
+    if (node === null) tell(null);
+    else {
+      const { x, y } = pixelOf(node);
+      const inView = x > 0 && y > 0 && x < canvas.clientWidth && y < canvas.clientHeight;
+      if (!inView) return zoomOn(node, 1);
+      tell(node, { x, y });
+    }
+    network.redraw();
+  }
+
+  function zoomOn(node, factor) {
+    const [x, y] = at(node);
+    network.moveTo({ position: { x, y }, scale: network.getScale() * factor });
+    zoomed = true;
+    tell(node, pixelOf(node));
+  }
+
+  // The nearest node that way, where a step aside counts double.
+  function nextTowards(from, [right, down]) {
+    let [best, least] = [from, Infinity];
+    data.ids.forEach((_, node) => {
+      const [x, y] = [0, 1].map((axis) => at(node)[axis] - at(from)[axis]);
+      const [ahead, aside] = [x * right + y * down, Math.abs(x * down - y * right)];
+      if (ahead > 0 && ahead + 2 * aside < least) [best, least] = [node, ahead + 2 * aside];
+    });
+    return best;
+  }
+
   const resizer = new ResizeObserver(resize);
   resizer.observe(canvas);
 
@@ -215,10 +290,8 @@ function createGraph(parent, click) {
   root.graphView = {
     network,
     colours: () => shown.map((swatch) => colour(data.swatches[swatch])),
-    pixelOf(id) {
-      const [x, y] = at(data.ids.indexOf(id));
-      return network.canvasToDOM({ x, y });
-    },
+    pixelOf: (id) => pixelOf(data.ids.indexOf(id)),
+    radii: () => shown.map((swatch) => data.swatches[swatch].size * nodeRadius(1 / fitted) * fitted),
   };
 
   function destroy() {

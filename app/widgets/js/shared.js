@@ -15,6 +15,19 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// For a `node` that was reached by Tab. `act(key)` says whether it used the key. After a click the
+// keys stay the page's, or a presenter's remote would stop turning the scenes.
+export function onKeys(node, act) {
+  let byKeyboard = false;
+  node.addEventListener("focus", () => (byKeyboard = node.matches(":focus-visible")));
+  node.addEventListener("keydown", (event) => {
+    const plain = !(event.ctrlKey || event.metaKey || event.altKey);
+    if (!byKeyboard || !plain || event.target !== node || !act(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+}
+
 export function theme(node) {
   const style = getComputedStyle(node);
   const read = (name) => style.getPropertyValue(name).trim();
