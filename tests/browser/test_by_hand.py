@@ -73,10 +73,21 @@ def test_a_student_follows_edits_and_repeats_a_layer_and_the_link_keeps_it(tab):
     expect(node(tab, "I")).to_be_visible()
 
 
-def test_a_broken_link_names_its_fault_until_the_first_edit(tab):
+def test_a_broken_link_names_its_fault_and_editing_goes_on_from_the_example(tab):
     tab.open("by-hand?nodes=A_1_0_0+<b>B</b>&gamma=1,2")
     warning = tab.text("The node “<b>B</b>” should read like A_9_20_50")
     expect(tab.page.locator(".card")).to_have_count(2)
     tab.button("Link D to E").click()
     tab.text("The graph is in 2 pieces")
     expect(warning).to_be_hidden()
+
+    frame = tab.page.locator(".frame")
+    frame.dblclick(position={"x": 20, "y": 20})
+    tab.page.locator(".handle").drag_to(frame, target_position={"x": 20, "y": 90})
+    expect(node(tab, "J")).to_have_accessible_name("Node J: 0, linked to I")
+    tab.text("The graph is in 3 pieces")
+    tab.pick("2")
+    expect(tab.page.locator(".card")).to_have_count(1)
+    tab.pick("1")  # the last γ stays
+    tab.at_rest().pick("3")
+    expect(tab.page.locator(".card > p")).to_have_text([re.compile("γ = 1"), re.compile("γ = 3")])
