@@ -1,7 +1,7 @@
 // A Plotly chart that is redrawn in place, and can follow a clock.
 
 import { element, library, lifecycle, onKeys, theme } from "./shared.js";
-import { asCsv } from "./table.js";
+import { asCsv, asPlainText, tick } from "./table.js";
 
 function atFrame(trace, { frame, ended }) {
   const { reveal, frames, at_end: atEnd } = trace.meta ?? {};
@@ -31,16 +31,21 @@ function themedLayout({ layout, height }, { ink, paper, font, scale }) {
 }
 
 // What a click could choose: the points and tiles that have customdata.
-function choices(traces) {
-  return traces.flatMap(({ type, customdata = [], x, visible }, curveNumber) => {
+function choices(traces, { xaxis, yaxis }) {
+  return traces.flatMap(({ type, customdata = [], x, y, text, name, visible }, curveNumber) => {
     if (visible === false) return [];
+    const place = (pointNumber) => [{ curveNumber, pointNumber }];
+    const along = (values, k) => (typeof values[k] === "number" ? values[k] : k);
     if (type !== "heatmap") {
       return customdata.flatMap((value, k) =>
-        x[k] === null ? [] : [{ value, place: [{ curveNumber, pointNumber: k }] }],
+        x[k] === null ? [] : [{ value, place: place(k), words: [name, Array.isArray(text) && text[k]] }],
       );
     }
     return customdata.flatMap((row, i) =>
-      row.map((value, j) => ({ value, place: [{ curveNumber, pointNumber: [i, j] }], across: row.length })),
+      row.map((value, j) => {
+        const words = [tick(yaxis, y[i]), tick(xaxis, x[j]), text?.[i][j]];
+        return { value, place: { xval: along(x, j), yval: along(y, i) }, words, across: row.length };
+      }),
     );
   });
 }
@@ -53,13 +58,13 @@ function createChart(parent, click) {
   let cursor = -1; // among the choices
 
   onKeys(root, (key) => {
-    const all = choices(onScreen);
+    const all = choices(onScreen, layout);
     const down = all[cursor]?.across ?? 1;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -down, ArrowDown: down }[key];
     if (step && all.length) {
       cursor = Math.max(0, Math.min(cursor + step, all.length - 1));
       Plotly.Fx.hover(root, all[cursor].place);
-      spoken.textContent = root.querySelector(".hoverlayer").textContent;
+      spoken.textContent = all[cursor].words.filter(Boolean).map(asPlainText).join(", ");
     } else if (all[cursor] && (key === "Enter" || key === " ")) click(all[cursor].value);
     else return false;
     return true;

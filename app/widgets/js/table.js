@@ -4,9 +4,14 @@
 const FORMULA = /^(?![+-]\d+(\.\d+)?$)[=+\-@\t\r]/;
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
+export const asPlainText = (html) =>
+  String(html).replaceAll("<br>", " ").replace(/&(lt|gt|amp);/g, (it) => ENTITIES[it]);
+
+export const tick = (axis, value) => axis?.ticktext?.[axis.tickvals.indexOf(value)] ?? value;
+
 function field(value) {
   if (typeof value !== "string") return value ?? "";
-  const text = value.replaceAll("<br>", " ").replace(/&(lt|gt|amp);/g, (it) => ENTITIES[it]);
+  const text = asPlainText(value);
   return text && `"${(FORMULA.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
 }
 
@@ -37,7 +42,6 @@ function rowsOf(trace) {
 }
 
 export function asCsv(traces, { xaxis, yaxis }) {
-  const tick = (axis, value) => axis?.ticktext?.[axis.tickvals.indexOf(value)] ?? value;
   const rows = traces
     .flatMap(rowsOf)
     .filter(({ x, y }) => x !== null && y !== null)
