@@ -12,7 +12,7 @@ from drej_core.analysis.distances import distance_profile
 
 
 def epoch_seconds(graph, layers, rate):
-    trainer = Trainer(graph, Config(layers=layers, dilations=(rate,)))
+    trainer = Trainer(graph, Config(layers=layers, dilations=(rate,), max_ring_size=None))
     trainer.step()
     times = []
     while len(times) < 3 or sum(times) < 0.5:

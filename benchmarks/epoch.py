@@ -22,7 +22,7 @@ TURNS = 10
 
 def trainer_for(graph, config, setup):
     if setup == "ours":
-        return Trainer(graph, config)
+        return Trainer(graph, config.but(max_ring_size=None))  # whole rings, as the twins have
     return TwinTrainer(graph, config, setup.removesuffix(" dense"), setup.endswith("dense"))
 
 

@@ -1,7 +1,7 @@
 """Take snapshots of a network while it trains, from the passes that the trainer makes anyway."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from drej_core.analysis.snapshots import (
     Projector,
@@ -20,14 +20,17 @@ from drej_core.training.trainer import Trainer
 
 class _Camera:
     def __init__(self, graph: Graph, config: Config, network: Network) -> None:
-        self.layers = [network.model.layers[k - 1] for k in shown_layers(config.layers)]
+        self._depths = shown_layers(config.layers)
         rows = network.graph.rows[shown_nodes(graph)]
         self._rows = torch.tensor(rows, device=network.graph.device)
         self._projector = Projector(graph, config)
 
+    def layers(self, network: Network) -> list[nn.Module]:
+        return [network.model.layers[k - 1] for k in self._depths]
+
     def snapshot(self, epoch: int, outputs: list[Tensor]) -> Snapshot:
         """Of the last pass among the layers' `outputs`."""
-        last = outputs[-len(self.layers) :]
+        last = outputs[-len(self._depths) :]
         states = [h.index_select(0, self._rows).cpu().numpy() for h in last]
         return self._projector.snapshot(epoch, states)
 
@@ -39,18 +42,22 @@ class Recorder(Trainer):
         super().__init__(graph, config)
         self.snapshots: list[Snapshot] = []  # in the order in which they were taken
         self._camera, self._due = _Camera(graph, self.config, self.network), 1
+        self._outputs: list[Tensor] = []  # of the latest validation, if a snapshot was due
 
     def advance(self) -> Epoch | None:
-        is_due = len(self.history) + 1 == self._due
-        with recording(self._camera.layers if is_due else []) as outputs:
-            epoch = super().advance()
-        if is_due and epoch is not None:  # its last pass was the validation
-            self.snapshots.append(self._camera.snapshot(epoch.number, outputs))
+        epoch = super().advance()
+        if epoch is not None and epoch.number == self._due:
+            self.snapshots.append(self._camera.snapshot(epoch.number, self._outputs))
             self._due = next_shown_epoch(epoch.number)
         return epoch
 
+    def _validate(self, network: Network) -> Epoch:
+        is_due = len(self.history) + 1 == self._due
+        with recording(self._camera.layers(network) if is_due else []) as self._outputs:
+            return super()._validate(network)
+
     def result(self) -> Run:
-        with recording(self._camera.layers) as outputs:
+        with recording(self._camera.layers(self.network)) as outputs:
             run = super().result()
         if all(it.epoch != run.best_epoch for it in self.snapshots):
             self.snapshots.append(self._camera.snapshot(run.best_epoch, outputs))
@@ -69,6 +76,6 @@ def chosen_snapshot(graph: Graph, run: Run) -> Snapshot:
     """From a run's weights, which is all that a saved run has."""
     with trained_network(graph, run) as network, torch.no_grad():
         camera = _Camera(graph, run.config, network)
-        with recording(camera.layers) as outputs:
+        with recording(camera.layers(network)) as outputs:
             network()
     return camera.snapshot(run.best_epoch, outputs)

@@ -38,7 +38,7 @@ def run(options: Namespace) -> None:
     in_process = options.cluster is None and (
         options.workers == 1 or (options.workers is None and options.seeds == 1)
     )
-    results = _here(graph, configs) if in_process else _on_workers(graph, configs, options)
+    results = _here(graph, configs, options) if in_process else _on_workers(graph, configs, options)
     first = named_after(next(results), graph)  # workers get no name
     runs = [first.summary(), *(result.summary() for result in results)]
     with (
@@ -107,11 +107,13 @@ def _learned(run: RunSummary) -> dict[str, str]:
     return columns
 
 
-def _here(graph: Graph, configs: list[Config]) -> Iterator[Run]:
-    from drej_core.training.trainer import Trainer  # with workers, this process needs no torch
+def _here(graph: Graph, configs: list[Config], options: Namespace) -> Iterator[Run]:
+    # With workers, this process needs no torch.
+    from drej_core.training.process import has_spare_core
+    from drej_core.training.trainer import Trainer
 
     for config in configs:
-        trainer = Trainer(graph, config)
+        trainer = Trainer(graph, config, options.workers is None and has_spare_core())
         with common.progress_bar("epoch", desc=f"seed {config.seed}") as show:
             for epoch in trainer:
                 show(epoch.number, config.max_epochs)

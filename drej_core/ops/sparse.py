@@ -10,6 +10,9 @@ from scipy import sparse
 from torch import Tensor
 
 from drej_core.ops.aggregation import LinearMap, first_order
+from drej_core.ops.cores import idle_core
+
+_LEAST_SHARED_ADDITIONS = 8_000_000  # under a millisecond; on less, a handover costs too much
 
 
 class SparseMatrix(LinearMap):
@@ -28,22 +31,29 @@ class SparseMatrix(LinearMap):
     def nbytes(self) -> int:
         return 20 * len(self.columns)
 
-    def times(self, x: Tensor, values: Tensor | None = None) -> Tensor:
-        """`values` stands in for the matrix's own, in the same places."""
-        weights = self.values if values is None else values.detach()
-        if weights.dtype is not x.dtype:
-            weights = weights.to(x.dtype)
-        x = x.detach() if x.requires_grad else x
-        # As quick as torch's CSR product on narrow x, and twice as quick on wide x.
-        return torch.embedding_bag(
-            x.contiguous(), self.columns, self.starts, False, 0, False, weights, True
-        )[0]
+    def times(self, x: Tensor, values: Tensor | None = None, order: Tensor | None = None) -> Tensor:
+        """`values`, or `values[order]`, stands in for the matrix's own, in the same places."""
+        x = (x.detach() if x.requires_grad else x).contiguous()
+        values = self.values if values is None else values.detach()
+        if self.columns.shape[0] * x.shape[1] < _LEAST_SHARED_ADDITIONS or not (
+            core := idle_core()
+        ):
+            weights = values if order is None else values.index_select(0, order)
+            return _row_sums(x, self.columns, self.starts, weights)
+
+        def part(entries: slice, starts: Tensor) -> Tensor:
+            weights = values[entries] if order is None else values.index_select(0, order[entries])
+            return _row_sums(x, self.columns[entries], starts, weights)
+
+        upper, lower = self._halves
+        later = core.start(lambda: part(*lower))
+        return torch.cat([part(*upper), later.result()])
 
     def transpose_times(self, x: Tensor, values: Tensor | None = None) -> Tensor:
         if self.symmetric and values is None:
             return self.times(x)  # one copy less for the cache to hold
         transpose, order = self._transpose
-        return transpose.times(x, None if values is None else values.index_select(0, order))
+        return transpose.times(x) if values is None else transpose.times(x, values, order)
 
     def weighted(self, values: Tensor, x: Tensor) -> Tensor:
         """The product with other values in the same places, which carry a gradient."""
@@ -71,6 +81,13 @@ class SparseMatrix(LinearMap):
             return torch.sparse_csr_tensor(self.starts, self.columns, ones, self.shape)
 
     @cached_property
+    def _halves(self) -> tuple[tuple[slice, Tensor], tuple[slice, Tensor]]:
+        """Whole rows with about half of the entries each: those entries, and the rows' starts."""
+        row = int(torch.searchsorted(self.starts, len(self.columns) // 2))
+        cut = int(self.starts[row])
+        return (slice(cut), self.starts[: row + 1]), (slice(cut, None), self.starts[row:] - cut)
+
+    @cached_property
     def _transpose(self) -> tuple["SparseMatrix", Tensor]:
         """The transpose, and where each of its entries stands in this matrix."""
         places = np.arange(len(self.columns), dtype=np.int32)
@@ -80,6 +97,13 @@ class SparseMatrix(LinearMap):
         order = torch.tensor(flipped.data, device=self.values.device)
         transpose.values = self.values.index_select(0, order)
         return transpose, order
+
+
+def _row_sums(x: Tensor, columns: Tensor, starts: Tensor, weights: Tensor) -> Tensor:
+    """As quick as torch's CSR product on narrow x, and twice as quick on wide x."""
+    if weights.dtype is not x.dtype:
+        weights = weights.to(x.dtype)
+    return torch.embedding_bag(x, columns, starts, False, 0, False, weights, True)[0]
 
 
 class SparseProduct(LinearMap):

@@ -26,6 +26,11 @@ def fixed_numerics() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+def has_spare_core() -> bool:
+    """torch's count of threads follows the cores, OMP_NUM_THREADS and `torch.set_num_threads`."""
+    return torch.get_num_threads() > 1
+
+
 class GlobalRandomness:
     """A run's own state of the global generators, from which plug-ins draw.
 

@@ -5,6 +5,8 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -14,22 +16,30 @@ from drej_core.data.graph import Graph
 from drej_core.data.scaling import fit_standardisation
 from drej_core.data.splits import given_split_number
 from drej_core.errors import DivergedError, InputError, explaining_lack_of_memory
-from drej_core.nn.network import build_network, recording
+from drej_core.nn.network import Network, build_network, recording
 from drej_core.nn.user_code import blaming
+from drej_core.ops.cores import borrowed_core
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
 from drej_core.training.loss import linearised_loss, predicted_classes
 from drej_core.training.optimiser import Adam
-from drej_core.training.process import fixed_numerics, own_randomness
+from drej_core.training.process import fixed_numerics, has_spare_core, own_randomness
 from drej_core.training.provenance import named_after
 from drej_core.training.run import Epoch, Run
 from drej_core.training.task import Measured, Task, training_weights
 
+_LEAST_STATES_FOR_TWO_CORES = 100_000  # with fewer, both threads mostly wait for Python's lock
+
 
 class Trainer:
-    """Iterate over it to train an epoch at a time: to pause, wait; to cancel, drop it."""
+    """Iterate over it to train an epoch at a time: to pause, wait; to cancel, drop it.
 
-    def __init__(self, graph: Graph, config: Config) -> None:
+    While `spare_core` is set, a large run validates each epoch there, beside its next step. No
+    number changes, but `model` is then one step ahead of `history`.
+    """
+
+    def __init__(self, graph: Graph, config: Config, spare_core: bool = False) -> None:
+        self.spare_core = spare_core
         self.graph, self.config = graph, config.but()  # with a plug-in's latest version
         self.task = Task.of(graph, config)
         self.split = self.task.split
@@ -57,6 +67,7 @@ class Trainer:
         self.predictions = np.zeros(graph.num_nodes, np.uint8)  # after the latest epoch
         self.seconds = 0.0
         self._batches: deque[np.ndarray | slice] = deque()  # those left in this epoch
+        self._ahead = False  # the next batch is trained already
         self._best: Epoch | None = None
         self._lowest_loss, self._waited = math.inf, 0
 
@@ -79,15 +90,48 @@ class Trainer:
         """Train on one batch. If that ends an epoch, validate and return it."""
         started = time.perf_counter()
         with self._computing():
-            self._batches = self._batches or self._shuffled_batches()
-            batch = self._batches.popleft()
-            if not self.config.entry.reads_labels:
-                self._learn(batch)
-            epoch = None if self._batches else self._validate()
+            if not self._ahead:
+                self._learn_next_batch()
+            epoch, self._ahead = None, False
+            if not self._batches:
+                epoch, state = self._end_epoch()
         if epoch is not None:
-            self._remember(epoch)
+            self._remember(epoch, state)
         self.seconds += time.perf_counter() - started
         return epoch
+
+    def _end_epoch(self) -> tuple[Epoch, list[Tensor]]:
+        """Its measures, and the state that they are of."""
+        if not (self.spare_core and self._gains_from_a_core()):
+            return self._validate(self.network), self._state()
+        state, twin = [it.clone() for it in self._state()], self._twin
+        twin.model.load_state_dict(self.model.state_dict())
+        with borrowed_core() as core:
+            validation = core.start(lambda: self._validate(twin))
+            self._learn_next_batch()
+            self._ahead = True
+        return validation.result(), state
+
+    def _gains_from_a_core(self) -> bool:
+        """Not with a plug-in, whose state a copy may lack, nor in the first or the last epoch."""
+        return (
+            self.graph.num_nodes * self.config.hidden >= _LEAST_STATES_FOR_TWO_CORES
+            and self.config.entry.plugin is None
+            and self.network.graph.device == "cpu"
+            and 1 < len(self.history) + 1 < self.config.max_epochs
+        )
+
+    @cached_property
+    def _twin(self) -> Network:
+        """Another model of the same shape, on the same features and operators."""
+        twin = build_network(self.graph, self.config, np.random.default_rng(0), for_training=True)
+        return replace(twin, features=self.network.features, graph=self.network.graph)
+
+    def _learn_next_batch(self) -> None:
+        self._batches = self._batches or self._shuffled_batches()
+        batch = self._batches.popleft()
+        if not self.config.entry.reads_labels:
+            self._learn(batch)
 
     @contextmanager
     def _computing(self) -> Iterator[None]:
@@ -111,15 +155,15 @@ class Trainer:
             loss.backward()
         self._adam.step()
 
-    def _validate(self) -> Epoch:
-        self.network.set_training(False)
+    def _validate(self, network: Network) -> Epoch:
+        network.set_training(False)
         per_node = self.config.entry.gates_each_node and self.config.learns_gates
-        with torch.no_grad(), recording(self.network.node_gates if per_node else []) as each:
-            logits = self.network().logits.T.contiguous().cpu().numpy()
-            gates = torch.stack(each).mean(dim=(1, 2)) if each else self.network.gate_values()
+        with torch.no_grad(), recording(network.node_gates if per_node else []) as each:
+            logits = network().logits.T.contiguous().cpu().numpy()
+            gates = torch.stack(each).mean(dim=(1, 2)) if each else network.gate_values()
         self.predictions = predicted_classes(logits).take(self._rows)
         train, val = (self._measure(nodes, logits) for nodes in (self.split.train, self.split.val))
-        hops = self.model.hop_weights
+        hops = network.model.hop_weights
         return Epoch(
             number=len(self.history) + 1,
             train_loss=train.loss,
@@ -142,8 +186,8 @@ class Trainer:
         table[places] = values
         return table
 
-    def _remember(self, epoch: Epoch) -> None:
-        if not math.isfinite(epoch.val_loss + epoch.train_loss + float(self._adam.weights.sum())):
+    def _remember(self, epoch: Epoch, state: list[Tensor]) -> None:
+        if not math.isfinite(epoch.val_loss + epoch.train_loss + float(state[0].sum())):
             raise DivergedError(
                 f"Training diverged at epoch {epoch.number}: the loss is not a finite number. "
                 "Try fewer layers, a lower learning rate, the stable recipe or the mean aggregate."
@@ -155,7 +199,7 @@ class Trainer:
         self._waited = 0 if improved else self._waited + 1
         self._lowest_loss = min(self._lowest_loss, epoch.val_loss)
         if best is None or _merit(epoch) > _merit(best):
-            self._best, self._best_state = epoch, [it.clone() for it in self._state()]
+            self._best, self._best_state = epoch, [it.clone() for it in state]
 
     def _state(self) -> list[Tensor]:
         return [self._adam.weights, *(self.model.buffers() if self._buffered else ())]
@@ -189,6 +233,8 @@ class Trainer:
             recording(self.model.layers if chooses_layers else []) as states,
         ):
             logits, embedding = self.network()
+            probabilities = logits.T.softmax(dim=0).T
+            gate_means = [it.mean(dim=1) for it in node_gates]
             shares = self.model.layer_shares(states)
             weights = {key: it.cpu().numpy().copy() for key, it in self.model.state_dict().items()}
 
@@ -198,7 +244,7 @@ class Trainer:
         by_class = logits.T.contiguous().cpu().numpy()
         val, test = (self._measure(nodes, by_class) for nodes in (self.split.val, self.split.test))
         given_split = given_split_number(self.graph, self.config.seed, self.config.split)
-        gates = np.array([by_node(it.mean(dim=1)) for it in node_gates])
+        gates = np.array([by_node(it) for it in gate_means])
         standardised = self.config.scaling == "standard" and self.graph.num_features > 0
         run = Run(
             config=self.config,
@@ -213,7 +259,7 @@ class Trainer:
             predictions=predicted_classes(by_class)[self._rows].astype(np.int64),
             graph_fingerprint=self.graph.data_fingerprint,
             split=self.split,
-            probabilities=by_node(logits.T.softmax(dim=0).T),
+            probabilities=by_node(probabilities),
             embeddings=by_node(embedding),
             weights=weights,
             node_gates=self._by_layer_and_rate(gates) if node_gates else None,
@@ -224,7 +270,7 @@ class Trainer:
 
 
 def train(graph: Graph, config: Config | None = None) -> Run:
-    trainer = Trainer(graph, config or Config())
+    trainer = Trainer(graph, config or Config(), has_spare_core())
     for _ in trainer:
         pass
     return trainer.result()

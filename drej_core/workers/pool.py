@@ -31,7 +31,7 @@ from drej_core.workers.lanes import (
 )
 from drej_core.workers.schedule import Entry, Schedule, Seat
 from drej_core.workers.work import Work
-from drej_core.workers.worker import Reply, Request
+from drej_core.workers.worker import Reply, Request, RunRequest
 
 _REMEMBERED_BYTES = 192 * 2**20
 _MOST_LOSSES = 3
@@ -55,7 +55,7 @@ class Pool:
         The work under way may take `memory` bytes: by default half of this machine's.
         """
         lanes = cluster_lanes(cluster) if cluster else local_lanes(workers)
-        seats = [Seat(lane) for lane in lanes]
+        seats, self._local = [Seat(lane) for lane in lanes], not cluster
         if visitors:
             seats.append(Seat(ProcessLane(loads_torch=False), express=True))
         memory = memory or (math.inf if cluster else psutil.virtual_memory().total / 2)
@@ -179,6 +179,8 @@ class Pool:
                         entry.seat.abandoned.append(entry.work)
                     entry.seat, entry.work.started, seat.turn, seat.since = seat, True, entry, now
                     request = entry.work.request()
+                    if isinstance(request, RunRequest) and self._has_spare_cores():
+                        request = replace(request, spare_core=True)
                 elif any(not work.cost.light for work in seat.abandoned):
                     request = Request()  # their memory counts as free already
                 elif not seat.has_torch and self._past_first_run:
@@ -191,6 +193,10 @@ class Pool:
                 abandoned, seat.abandoned = seat.abandoned, []
                 return replace(request, abandoned=tuple(work.token for work in abandoned))
         return None
+
+    def _has_spare_cores(self) -> bool:
+        """Whether an idle worker's core is left for each piece of work. A cluster's are far off."""
+        return self._local and 2 * len(self._open) <= self.size
 
     def _call(self, seat: Seat, request: Request) -> Reply:
         try:

@@ -46,6 +46,7 @@ class RunRequest(Request):
     config: Config
     watched: bool  # report every epoch, and return the whole Run
     seconds: float
+    spare_core: bool = False  # for this turn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,6 +133,7 @@ def _train(request: RunRequest, graph: Graph | None, reply: Reply) -> None:
         assert graph is not None
         _trainers[request.token] = (Recorder if request.watched else Trainer)(graph, request.config)
     trainer = _trainers[request.token]
+    trainer.spare_core = request.spare_core
     snapshots = trainer.snapshots if isinstance(trainer, Recorder) else []
     before, sent = trainer.predictions, len(snapshots)
     while not trainer.done:
