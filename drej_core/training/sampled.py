@@ -10,6 +10,8 @@ from drej_core.training.config import Config
 def sampled_rings(graph: Graph, config: Config) -> dict[int, int]:
     """For each γ whose rings the run samples, the most nodes that it takes from one."""
     caps = {rate: ring_cap(graph, rate, config.max_ring_size) for rate in config.rates}
+    if graph.degrees.max() <= (caps.get(1) or 0):  # the cap leaves out no neighbour
+        caps[1] = None
     return {rate: cap for rate, cap in caps.items() if cap is not None}
 
 

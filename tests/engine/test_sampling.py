@@ -38,6 +38,7 @@ def test_the_note_names_the_sampled_rings(large):
     configs = [Config(dilations="1,3/4"), Config(model="sage"), Config(dilations=[2])]
     assert sampling_note(large, configs).startswith("Rings at γ=3, 4 are sampled: up to 16 nodes")
     assert sampling_note(large, [Config(), Config(dilations=[3], max_ring_size=None)]) == ""
+    assert sampling_note(large, [Config(dilations=[1], max_ring_size=1000)]) == ""
 
 
 def test_the_setting_is_spelled_as_on_the_command_line():
