@@ -121,7 +121,7 @@ def lesson(tab):
     for scene in load_scenes():
         tab.open(f"lesson?scene={scene.name}").text("Reveal")
         tab.page.wait_for_timeout(1000)
-        drawn = exists(".drej-chart .main-svg, .st-key-verdict-Q1")
+        drawn = exists("[class*=-1-1] :is(.main-svg, canvas, svg, table)")
         laps += after_input(tab.page, tab.button("Reveal").click, drawn)
     show("a lesson's Reveal to its picture", laps)
 

@@ -6,19 +6,13 @@ from drej_core.commands.common import progress_bar
 from drej_core.errors import InputError
 from drej_core.lesson.results import measure, results_path, store
 from drej_core.lesson.scenes import lesson_folder, load_scenes
-from drej_core.lesson.schema import TRAINED_PICTURES
 from drej_core.writing import check_outputs
 
 
 def run(options: Namespace) -> None:
     scenes = load_scenes()
     check_outputs({"The lesson's results": results_path()}, {})
-    views = [
-        (scene, view)
-        for scene in scenes
-        for view in scene.views
-        if view.picture in TRAINED_PICTURES
-    ]
+    views = [(scene, it) for scene in scenes for it in scene.parts if it.trained]
     results = []
     with progress_bar("picture") as show:
         for scene, view in views:

@@ -9,7 +9,7 @@ from drej_core.data.named import LARGE_DATASETS, load_named
 from drej_core.errors import InputError
 from drej_core.lesson.scenes import View, lesson_folder
 from drej_core.sweeps.sweep import Sweep
-from drej_core.training.config import NUMERICS_VERSION
+from drej_core.training.config import NUMERICS_VERSION, Config
 from drej_core.writing import write_atomically
 
 _FORM = 2  # raise it when what is stored changes, so that older entries are trained again
@@ -30,15 +30,20 @@ def from_sweep(view: View, sweep: Sweep) -> Measured:
 
 
 def measure(view: View) -> Measured:
+    if not view.swept:
+        return measure_in_place(view, view.configs[0])
     graph = load_named(view.dataset)
-    if view.picture == "verdict":
-        from drej_core.analysis.diagnosis import gather_evidence
-
-        return gather_evidence(graph, view.configs[0])._asdict()
     sweep = Sweep(graph, view.configs, view.seeds).start().wait()
     if failed := next((cell for cell in sweep.cells if cell.error), None):
         raise InputError(f"{failed.config.describe()} failed. {failed.error}")
     return from_sweep(view, sweep)
+
+
+def measure_in_place(view: View, config: Config) -> Measured:
+    """For a picture that needs more than a sweep keeps. `config` is the view's first."""
+    from drej_core.analysis.diagnosis import gather_evidence
+
+    return gather_evidence(load_named(view.dataset), config)._asdict()
 
 
 def results_path() -> Path:

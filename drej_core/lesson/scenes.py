@@ -4,12 +4,12 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from drej_core.errors import InputError
-from drej_core.lesson.schema import Fault, Place, faults, line_of
+from drej_core.lesson.schema import SWEPT_PICTURES, TRAINED_PICTURES, Fault, Place, faults, line_of
 from drej_core.paths import assets_folder
 from drej_core.training.config import SETTINGS, Config
 
@@ -24,12 +24,31 @@ _LAYOUT = re.compile(
 class View:
     picture: str
     label: str = ""
+    words: str = ""  # Markdown, shown in place of the scene's conclusion
     dataset: str = "communities"
     settings: dict[str, Any] = field(default_factory=dict)
     compare: list[dict[str, Any]] = field(default_factory=lambda: [{}])  # each over `settings`
+    names: list[str] = field(default_factory=list)  # one for each of `compare`
     depths: list[int] = field(default_factory=list)
     seeds: int = 3
     node: str | int | None = None
+    gate: float = 0.1  # where the slider starts; 1 is no gate, and has no slider
+    rows: list[list[str]] = field(default_factory=list)
+    beside: dict[str, Any] = field(default_factory=dict)  # what differs in a second picture
+
+    @property
+    def parts(self) -> list["View"]:
+        """The one or two pictures that stand side by side."""
+        first = replace(self, beside={})
+        return [first, replace(first, **self.beside)] if self.beside else [first]
+
+    @property
+    def trained(self) -> bool:
+        return self.picture in TRAINED_PICTURES
+
+    @property
+    def swept(self) -> bool:
+        return self.picture in SWEPT_PICTURES
 
     @property
     def configs(self) -> list[Config]:
@@ -47,6 +66,19 @@ class Scene:
     views: list[View]
     introduction: str
     conclusion: str
+    before: View  # shown with the question
+    minutes: int | None
+    short: bool  # on the short path
+    notes: str  # Markdown, for the lecturer
+    reading: list[str]
+
+    @property
+    def right_option(self) -> str:
+        return self.options[self.answer - 1]
+
+    @property
+    def parts(self) -> list[View]:
+        return [part for view in (self.before, *self.views) for part in view.parts]
 
 
 class Lesson(NamedTuple):
@@ -101,33 +133,56 @@ def _read(path: Path) -> Scene:
     except (InputError, OSError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"{path.name}: {error}") from None
 
-    if found := [*faults(head)] or [*_setting_faults(head["views"])]:
+    if found := [*faults(head)] or [*_view_faults(head)]:
         first = parts["opening"].count("\n")  # a missing key is reported at the opening +++
         lines = {(max(line_of(place, toml), first), words) for place, words in found}
         raise InputError("\n".join(f"{path.name}, line {n}: {words}" for n, words in sorted(lines)))
+    views = [View(**view) for view in head["views"]]
     return Scene(
         name=re.sub(r"^\d+[-_ ]*", "", path.stem) or path.stem,
         title=head["title"],
         question=head["question"],
         options=[*map(str, head["options"])],
         answer=head["answer"],
-        views=[View(**view) for view in head["views"]],
+        views=views,
         introduction=parts["introduction"],
         conclusion=parts["conclusion"],
+        before=View(**{"picture": "graph", "dataset": views[0].dataset} | head.get("before", {})),
+        minutes=head.get("minutes"),
+        short=head.get("short", False),
+        notes=head.get("notes", ""),
+        reading=head.get("reading", []),
     )
 
 
-def _setting_faults(views: list[dict[str, Any]]) -> Iterator[Fault]:
-    """What a Config refuses: a value on its own, or else a combination."""
-    for number, view in enumerate(views):
-        tables: dict[tuple, dict] = {("settings",): view.get("settings", {})}
-        tables |= {("compare", k): table for k, table in enumerate(view.get("compare", []))}
-        try:
-            for within, table in tables.items():
-                for name, value in table.items():
-                    place: Place = ["views", number, *within, name]
-                    SETTINGS[name].check(name, value)
-            place = ["views", number]
-            _ = View(**view).configs
-        except InputError as error:
-            yield Fault(place, str(error))
+def _view_faults(head: dict[str, Any]) -> Iterator[Fault]:
+    """What the schema cannot see."""
+    for number, view in enumerate(head["views"]):
+        own = [*_part_faults(["views", number], view)]
+        yield from own
+        if "beside" in view and not own:
+            yield from _part_faults(["views", number, "beside"], view | view["beside"])
+    if "before" in head:
+        yield from _part_faults(["before"], {"picture": "graph"} | head["before"])
+
+
+def _part_faults(place: Place, keys: dict[str, Any]) -> Iterator[Fault]:
+    view = View(**keys)
+    if view.names and len(view.names) != len(view.compare):
+        wanted = f"one name for each table of compare, which has {len(view.compare)}"
+        yield Fault([*place, "names"], f"names must hold {wanted}.")
+    if view.picture == "table" and len({*map(len, view.rows)}) != 1:
+        yield Fault(place, "a table needs rows, all of one length.")
+
+    # What a Config refuses: a value on its own, or else a combination.
+    tables: dict[tuple, dict] = {("settings",): view.settings}
+    tables |= {("compare", k): table for k, table in enumerate(view.compare)}
+    try:
+        for within, table in tables.items():
+            for name, value in table.items():
+                at: Place = [*place, *within, name]
+                SETTINGS[name].check(name, value)
+        at = place
+        _ = view.configs
+    except InputError as error:
+        yield Fault(at, str(error))

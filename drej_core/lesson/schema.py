@@ -11,8 +11,10 @@ from drej_core.data.named import DATASETS
 from drej_core.training.config import SETTINGS
 
 FORMAT_VERSION = 1
-TRAINED_PICTURES = ("depth", "gates", "rates", "verdict")
-PICTURES = ("mixing", "overlap", "paths", "paper", *TRAINED_PICTURES)
+SWEPT_PICTURES = ("depth", "scores", "gates", "rates")
+TRAINED_PICTURES = (*SWEPT_PICTURES, "verdict")
+PICTURES = ("graph", "rings", "mixing", "overlap", "paths", "paper", "table", *TRAINED_PICTURES)
+_MOST_MINUTES = 240
 
 Schema = dict[str, Any]
 Place = Sequence[str | int]  # the keys and list positions that lead to a value
@@ -76,16 +78,21 @@ def _scene(head: dict[str, Any]) -> Schema:
     word = {"type": ["string", "number"], "description": "text in quotes"}
     settings = _table("a table such as { layers = 8 }", dict.fromkeys(SETTINGS, True))
     depth = _whole_number(int(SETTINGS["layers"].high))
-    view = {
+    texts = _list('a list such as ["One", "Two"]', text)
+    picture = {
         "picture": _one_of(PICTURES),
-        "label": text,
         "dataset": _one_of([*DATASETS]),
         "settings": settings,
         "compare": _list('a list of tables such as [{ model = "gcn" }]', settings),
+        "names": texts,
         "depths": _list("a list such as [2, 8, 32]", depth, fewest=0),
         "seeds": _whole_number(limits.MAX_SEEDS),
         "node": word,
+        "gate": {"type": "number", "minimum": 0, "maximum": 1, "description": "from 0 to 1"},
+        "rows": _list('a list of rows such as [["A", "B"], ["1", "2"]]', texts),
     }
+    other_picture = _table('a table such as { dataset = "cora" }', picture)
+    view = picture | {"label": text, "words": text, "beside": other_picture}
     options = head.get("options")
     most = len(options) if isinstance(options, list) and options else None
     scene = {
@@ -94,6 +101,11 @@ def _scene(head: dict[str, Any]) -> Schema:
         "question": text,
         "options": _list('a list such as ["Yes", "No"]', word),
         "answer": _whole_number(most),
+        "minutes": _whole_number(_MOST_MINUTES),
+        "short": {"type": "boolean", "description": "true or false"},
+        "notes": text,
+        "reading": texts,
+        "before": other_picture,
         "views": _list(
             "one or more tables headed [[views]], in double brackets",
             _table("a table", view, required=["picture"]),

@@ -1,96 +1,69 @@
-"""A guided lesson. The scenes are files in assets/lesson/; the URL says where the class is."""
+"""A guided lesson, whose scenes are the files in assets/lesson/."""
 
 import streamlit as st
 
 from drej_core.lesson.scenes import load_lesson
 from session.visitor import current_visitor
-from views.lesson.pictures import before_answer, picture
+from views.lesson.moving import back_and_next, path_switch, presenter_switch, scene_list
+from views.lesson.notes import notes_and_reading
+from views.lesson.place import Place
+from views.lesson.question import ask, own_guess, show_answer
+from views.lesson.stage import stage
 from widgets import browser
 from widgets.bound import bound
 from widgets.messages import plain
 
 scenes, problems = load_lesson()
-names = [scene.name for scene in scenes]
-url = current_visitor().place
-url.setdefault("scene", names[0])
-place = names.index(url["scene"]) if url["scene"] in names else 0
-scene, revealed, presenting = scenes[place], "answer" in url, "presenter" in url
-views = {str(number): view for number, view in enumerate(scene.views, start=1)}
-view = url.get("answer") if url.get("answer") in views else "1"
+place = Place(scenes, current_visitor().place)
+scene = place.scene
+suffix = "-large" if place.presenting else ""  # a chart reads the text's size only when mounted
 
 
-def go(to: int) -> None:
-    url["scene"] = names[to]
-    url.pop("answer", None)
-
-
-def present(on: bool) -> None:
-    if on:
-        url["presenter"] = "on"
-    else:
-        url.pop("presenter", None)
+def view_buttons() -> None:
+    if len(scene.views) > 1:
+        bound(
+            st.segmented_control,
+            "Picture",
+            options=range(1, len(scene.views) + 1),
+            format_func=lambda number: scene.views[number - 1].label or str(number),
+            required=True,
+            label_visibility="collapsed",
+            key=f"view-{scene.name}",
+            value=place.view,
+            on_change=place.reveal,
+        )
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.button("Back", on_click=go, args=(place - 1,), disabled=place == 0)
-    bound(
-        st.selectbox,
-        "Scene",
-        options=range(len(scenes)),
-        format_func=lambda number: f"{number + 1}. {scenes[number].title}",
-        label_visibility="collapsed",
-        width=330,
-        key="lesson-scene",
-        value=place,
-        on_change=go,
-    )
-    st.button("Next", on_click=go, args=(place + 1,), disabled=place == len(scenes) - 1)
-    st.space("stretch")
-    hint = "Larger text and lines, and no navigation bar."
-    bound(
-        st.toggle, "Presenter mode", help=hint, key="presenter", value=presenting, on_change=present
-    )
-if presenting:
+    if place.presenting:
+        st.header(scene.title, anchor=False)
+    back_and_next(place)
+    if not place.presenting:
+        scene_list(place)
+        path_switch(place)
+        st.space("stretch")
+        notes_and_reading(place)
+    presenter_switch(place)
+if place.presenting:
     browser.style("presenter.css")
+else:
+    st.header(scene.title, anchor=False)
 if problems:
     st.warning(plain("\n".join(["These scene files are left out:", *problems])))
-if url["scene"] not in names:
+if place.url.setdefault("scene", scene.name) != scene.name:
     st.warning("The link names no scene of this lesson, so this is the first.")
 
-words, stage = st.columns([1, 2.5], gap="large")
-with words:
-    st.subheader(scene.title, anchor=False)
-    if not (revealed and presenting):
+if place.view is None:
+    words, graph = st.columns([6, 5], gap="large")
+    with words:
         st.markdown(scene.introduction)
-    if revealed:
-        guess = st.session_state.get(f"guess-{scene.name}")
-        right = scene.options[scene.answer - 1]
-        remark = (
-            "" if guess is None else " Well guessed." if guess == right else f" You said: {guess}."
-        )
-        st.success(f"{scene.question}  \n**{right}.**{remark}")
-        st.markdown(scene.conclusion)
-    else:
         with st.container(border=True):
-            question, key = f"**{scene.question}**", f"guess-{scene.name}"
-            st.radio(question, scene.options, index=None, key=key, persist_state="session")
-            st.button("Reveal", type="primary", on_click=lambda: url.update(answer="1"))
-
-with stage:
-    key = f"{scene.name}-{view}-large" if presenting else f"{scene.name}-{view}"
-    if not revealed:
-        before_answer(views["1"], f"{key}-graph")
-    else:
-        if len(views) > 1:
-            bound(
-                st.segmented_control,
-                "Picture",
-                options=views,
-                format_func=lambda number: views[number].label or number,
-                required=True,
-                label_visibility="collapsed",
-                key=f"view-{scene.name}",
-                value=view,
-                on_change=lambda number: url.update(answer=number),
-            )
-        picture(views[str(view)], key)
+            ask(scene)
+            st.button("Reveal", type="primary", on_click=place.reveal)
+    with graph:
+        stage(scene.before, f"{scene.name}-before{suffix}", height=480)
+else:
+    view = scene.views[place.view - 1]
+    show_answer(scene, own_guess(scene))
+    st.markdown(view.words or scene.conclusion)
+    stage(view, f"{scene.name}-{place.view}{suffix}", height=340, controls=view_buttons)

@@ -1,0 +1,86 @@
+"""The pictures of trained networks. While they train, a config may have no results yet."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from drej_core.analysis.diagnosis import Evidence
+from drej_core.analysis.distances import distance_profile
+from drej_core.analysis.path_weights import mean_gate
+from drej_core.data.graph import counted
+from drej_core.figures import colours
+from drej_core.figures.depth import depth_figure, gates_by_depth
+from drej_core.figures.layers import fit_beside_controls
+from drej_core.figures.names import names_apart
+from drej_core.figures.scenes.charts import score_rows
+from drej_core.figures.scenes.panels import Material, Panel, Picture, Table
+from drej_core.figures.tuning import label_agreement, score_by_set
+from drej_core.paper import plan
+from drej_core.paper.results import stored_results
+from drej_core.paper.verdicts import CLAIMS, verdicts
+from drej_core.training.config import Config
+from drej_core.training.scoring import Scoring
+
+
+def depth(given: Material) -> Picture:
+    figure = depth_figure(_by_config(given, "test"), _scoring(given))
+    return _over_seeds(given, Panel(given.name, figure))
+
+
+def scores(given: Material) -> Picture:
+    """A row for each table of `compare`."""
+    view, tested = given.view, _by_config(given, "test")
+    count = len(view.compare)
+    groups = [view.configs[start : start + count] for start in range(0, len(view.configs), count)]
+    by_depth = {group[0].layers: [tested[config] for config in group] for group in groups}
+    names = view.names or names_apart(groups[0])
+    shades = [colours.BETTER if it.entry.passes_messages else colours.GREY for it in groups[0]]
+    figure = score_rows(names, shades, by_depth, _scoring(given))
+    return _over_seeds(given, Panel(given.name, figure))
+
+
+def gates(given: Material) -> Picture:
+    learned = {config: [*map(np.array, it)] for config, it in _by_config(given, "gates").items()}
+    return _over_seeds(given, Panel(given.name, gates_by_depth(learned, "Mean gate", mean_gate)))
+
+
+def rates(given: Material) -> Picture:
+    scoring = _scoring(given)
+    profile = given.compute(distance_profile, given.graph, scoring.seeds[0], scoring.split)
+    by_set = {config.dilations: it for config, it in _by_config(given, "test").items()}
+    return _over_seeds(
+        given,
+        Panel("Before training: who shares a label", label_agreement(profile)),
+        Panel(f"After training on {given.name}", score_by_set(by_set, scoring)),
+    )
+
+
+def verdict(given: Material) -> Picture:
+    evidence, config = Evidence(**given.results), given.view.configs[0]
+    figure = fit_beside_controls(evidence.fit, Scoring.of(given.graph, config))
+    title = f"{given.name}, {config.describe()}: {evidence.verdict}"
+    return Picture([Panel(title, figure)], footnote=evidence.reason)
+
+
+def paper(given: Material) -> Picture:
+    outcomes = {(it.question, it.recipe): str(it.outcome) for it in verdicts(stored_results())}
+    rows = [
+        [claim, *(outcomes[question, recipe] for recipe in plan.RECIPES)]
+        for question, claim in CLAIMS.items()
+    ]
+    header = ["The claim", *(f"{recipe.capitalize()} recipe" for recipe in plan.RECIPES)]
+    return Picture([Panel("", Table(header, rows))], footnote="The page Paper has the evidence.")
+
+
+def _by_config(given: Material, name: str) -> dict[Config, Sequence]:
+    cells = zip(given.view.configs, given.results, strict=True)
+    return {config: cell[name] for config, cell in cells}
+
+
+def _scoring(given: Material) -> Scoring:
+    return Scoring.of(given.graph, given.view.configs, given.view.seeds)
+
+
+def _over_seeds(given: Material, *panels: Panel) -> Picture:
+    footnote = f"Means over {counted(given.view.seeds, 'seed')}, on {_scoring(given).split_name}."
+    return Picture(panels, footnote=footnote)
