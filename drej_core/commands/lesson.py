@@ -4,7 +4,8 @@ from argparse import Namespace
 
 from drej_core.commands.common import progress_bar
 from drej_core.errors import InputError
-from drej_core.lesson.results import measure, results_path, store
+from drej_core.figures.scenes.recorded import record
+from drej_core.lesson.results import from_training, results_path, store
 from drej_core.lesson.scenes import lesson_folder, load_scenes
 from drej_core.writing import check_outputs
 
@@ -17,11 +18,12 @@ def run(options: Namespace) -> None:
     with progress_bar("picture") as show:
         for scene, view in views:
             try:
-                results.append((view, measure(view)))
+                measured = from_training(view) if view.swept else record(view, view.configs[0])
             except InputError as error:
                 raise type(error)(
                     f"In the scene “{scene.name}”: {error} The stored pictures are unchanged."
                 ) from error
+            results.append((view, measured))
             show(len(results), len(views))
     store(results)
     print(f"{len(scenes)} scenes in {lesson_folder()}; stored {len(views)} trained pictures.")

@@ -35,13 +35,13 @@ class DepthLine(NamedTuple):
     points: dict[int, Sequence[float]]  # by ascending depth, for those with a result
 
 
-def depth_lines(scores: Scores) -> list[DepthLine]:
+def depth_lines(scores: Scores, names: Sequence[str] = ()) -> list[DepthLine]:
     kinds: dict[Config, dict[int, Sequence[float]]] = {}
     for config in sorted(scores, key=lambda config: config.layers):
         points = kinds.setdefault(config.but(layers=1), {})
         if len(scores[config]):
             points[config.layers] = scores[config]
-    return [*map(DepthLine, names_apart([*kinds]), kinds, kinds.values())]
+    return [*map(DepthLine, names or names_apart([*kinds]), kinds, kinds.values())]
 
 
 def scores_of(sweep: Sweep) -> Scores:
@@ -54,8 +54,8 @@ def score_by_depth(sweep: Sweep) -> Figure:
     return depth_figure(scores_of(sweep), sweep.scoring)
 
 
-def depth_figure(results: Scores, scoring: Scoring) -> Figure:
-    depths, lines = sorted({config.layers for config in results}), depth_lines(results)
+def depth_figure(results: Scores, scoring: Scoring, names: Sequence[str] = ()) -> Figure:
+    depths, lines = sorted({config.layers for config in results}), depth_lines(results, names)
     traces: list[Trace] = []
     for (name, kind, points), colour in zip(lines, _line_colours(lines), strict=True):
         dash = "dash" if kind.reads("rejection") and not kind.rejection else "solid"
@@ -66,9 +66,9 @@ def depth_figure(results: Scores, scoring: Scoring) -> Figure:
     return labelled_figure(traces, depth_axis(depths), y, description)
 
 
-def effective_depth_figure(gates: Gates) -> Figure:
+def effective_depth_figure(gates: Gates, names: Sequence[str] = ()) -> Figure:
     """The `effective_depth` of the configs with RM on, beside their number of layers."""
-    lines = depth_lines({it: [*map(effective_depth, runs)] for it, runs in gates.items()})
+    lines = depth_lines({it: [*map(effective_depth, runs)] for it, runs in gates.items()}, names)
     gated = [it for it in gates if it.rejection]
     depths = sorted({config.layers for config in gated})
     start = {it.layers: effective_depth(starting_gates(it)) for it in gated}

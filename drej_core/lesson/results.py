@@ -9,11 +9,11 @@ from drej_core.data.named import LARGE_DATASETS, load_named
 from drej_core.errors import InputError
 from drej_core.lesson.scenes import View, lesson_folder
 from drej_core.sweeps.sweep import Sweep
-from drej_core.training.config import NUMERICS_VERSION, Config
+from drej_core.training.config import NUMERICS_VERSION
 from drej_core.writing import write_atomically
 
 _FORM = 2  # raise it when what is stored changes, so that older entries are trained again
-Measured = Any  # a list with a dict for each config; for a verdict, the fields of its Evidence
+Measured = Any  # a list with a dict for each config; or what `scenes.recorded` keeps
 
 
 def from_sweep(view: View, sweep: Sweep) -> Measured:
@@ -23,27 +23,19 @@ def from_sweep(view: View, sweep: Sweep) -> Measured:
             "val": [round(run.val_score, 6) for run in runs],
             "test": [round(run.test_score, 4) for run in runs],
         }
-        if view.picture == "gates":
+        if view.picture in ("gates", "effective-depth"):
             cell["gates"] = [run.gates.astype(float).round(4).tolist() for run in runs]
         cells.append(cell)
     return cells
 
 
-def measure(view: View) -> Measured:
-    if not view.swept:
-        return measure_in_place(view, view.configs[0])
+def from_training(view: View) -> Measured:
+    """For a view that is `swept`."""
     graph = load_named(view.dataset)
     sweep = Sweep(graph, view.configs, view.seeds).start().wait()
     if failed := next((cell for cell in sweep.cells if cell.error), None):
         raise InputError(f"{failed.config.describe()} failed. {failed.error}")
     return from_sweep(view, sweep)
-
-
-def measure_in_place(view: View, config: Config) -> Measured:
-    """For a picture that needs more than a sweep keeps. `config` is the view's first."""
-    from drej_core.analysis.diagnosis import gather_evidence
-
-    return gather_evidence(load_named(view.dataset), config)._asdict()
 
 
 def results_path() -> Path:
@@ -61,7 +53,8 @@ def stored(view: View) -> Measured | None:
 
 
 def store(results: list[tuple[View, Measured]]) -> None:
-    lines = [f'"{_key(view)}": {json.dumps(it, separators=(",", ":"))}' for view, it in results]
+    by_key = {_key(view): json.dumps(it, separators=(",", ":")) for view, it in results}
+    lines = [f'"{key}": {text}' for key, text in by_key.items()]
     write_atomically(results_path(), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 

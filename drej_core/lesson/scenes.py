@@ -33,6 +33,7 @@ class View:
     seeds: int = 3
     node: str | int | None = None
     gate: float = 0.1  # where the slider starts; 1 is no gate, and has no slider
+    show: str = "steps"  # which part of a `layer`; "graph" also holds a bottleneck's answer back
     rows: list[list[str]] = field(default_factory=list)
     beside: dict[str, Any] = field(default_factory=dict)  # what differs in a second picture
 

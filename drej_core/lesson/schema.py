@@ -11,9 +11,10 @@ from drej_core.data.named import DATASETS
 from drej_core.training.config import SETTINGS
 
 FORMAT_VERSION = 1
-SWEPT_PICTURES = ("depth", "scores", "gates", "rates")
-TRAINED_PICTURES = (*SWEPT_PICTURES, "verdict")
-PICTURES = ("graph", "rings", "mixing", "overlap", "paths", "paper", "table", *TRAINED_PICTURES)
+SWEPT_PICTURES = ("depth", "scores", "gates", "effective-depth", "rates")
+TRAINED_PICTURES = (*SWEPT_PICTURES, "verdict", "network", "layer")
+PICTURES: tuple[str, ...] = ("graph", "rings", "mixing", "overlap", "paths", "pattern")
+PICTURES += ("decay", "filter", "bottleneck", "paper", "table", *TRAINED_PICTURES)
 _MOST_MINUTES = 240
 
 Schema = dict[str, Any]
@@ -89,6 +90,7 @@ def _scene(head: dict[str, Any]) -> Schema:
         "seeds": _whole_number(limits.MAX_SEEDS),
         "node": word,
         "gate": {"type": "number", "minimum": 0, "maximum": 1, "description": "from 0 to 1"},
+        "show": _one_of(("graph", "steps", "repeats")),
         "rows": _list('a list of rows such as [["A", "B"], ["1", "2"]]', texts),
     }
     other_picture = _table('a table such as { dataset = "cora" }', picture)

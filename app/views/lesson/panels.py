@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from drej_core.figures.scenes.panels import GraphView, Panel, Table
+from drej_core.figures.scenes.panels import Component, GraphView, Panel, Table
+from widgets import browser
 from widgets.chart import chart
 from widgets.graph_view import graph_view
 from widgets.messages import plain
@@ -30,6 +31,10 @@ def draw_panels(panels: Sequence[Panel], key: str, height: int, clock: str | Non
                 )
             elif isinstance(content, Table):
                 st.markdown(_as_markdown(content))
+            elif isinstance(content, Component):
+                if content.stylesheet:
+                    browser.style(content.stylesheet)
+                browser.mount(content.module, content.data | {"clock": clock, "name": name}, name)
             else:
                 chart(name, content, height, clock=clock)
 

@@ -6,7 +6,8 @@ import streamlit as st
 
 from drej_core.data.graph import Graph
 from drej_core.figures.scenes import picture
-from drej_core.lesson.results import Measured, from_sweep, measure_in_place, stored
+from drej_core.figures.scenes.recorded import record
+from drej_core.lesson.results import Measured, from_sweep, stored
 from drej_core.lesson.scenes import View
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.budget import Cost, run_cost
@@ -59,7 +60,7 @@ def stage(view: View, key: str, height: int, controls: Callable[[], None] = lamb
         return
     draw_panels(shown.panels, key, height, clock)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if any(part.trained and stored(part) for part in view.parts) and not again:
+        if shown.footnote and not again and any(it.trained and stored(it) for it in view.parts):
             st.caption(plain(f"Stored results. {shown.footnote}"), width="content")
             st.button("Run it live", type="tertiary", on_click=_go_live, args=(view,))
         elif shown.footnote:
@@ -84,7 +85,7 @@ def _measured_by_a_worker(part: View, graph: Graph) -> Measured:
     config, known = part.configs[0], st.session_state.setdefault("lesson-measured", {})
     if (key := repr(part)) not in known:
         cost = Cost(run_cost(graph, config).memory)  # never light: it trains in one step
-        task = Task.private(measure_in_place, part, config, cost=cost, key=key)
+        task = Task.private(record, part, config, cost=cost, key=key)
         known[key] = result_of(task, "Training…")
     return known[key]
 

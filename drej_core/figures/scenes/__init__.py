@@ -6,7 +6,7 @@ from typing import Any
 from drej_core.data.graph import Graph
 from drej_core.data.named import load_named
 from drej_core.errors import InputError
-from drej_core.figures.scenes import trained, untrained
+from drej_core.figures.scenes import recorded, spectral, trained, untrained
 from drej_core.figures.scenes.panels import Compute, Material, Picture
 from drej_core.lesson.results import Measured, stored
 from drej_core.lesson.scenes import View
@@ -17,13 +17,20 @@ BUILDERS: dict[str, Callable[[Material], Picture]] = {
     "mixing": untrained.mixing,
     "overlap": untrained.overlap,
     "paths": untrained.paths,
+    "bottleneck": untrained.bottleneck,
     "table": untrained.table,
+    "pattern": spectral.pattern,
+    "decay": spectral.decay,
+    "filter": spectral.low_pass,
     "paper": trained.paper,
     "depth": trained.depth,
     "scores": trained.scores,
     "gates": trained.gates,
+    "effective-depth": trained.effective_depth,
     "rates": trained.rates,
-    "verdict": trained.verdict,
+    "verdict": recorded.verdict,
+    "network": recorded.network,
+    "layer": recorded.layer,
 }
 
 

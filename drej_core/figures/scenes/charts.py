@@ -40,22 +40,22 @@ def shares_by_layer(title: str, depths: Sequence[int], lines: Mapping[str, np.nd
 def score_rows(
     names: Sequence[str],
     shades: Sequence[str],
-    scores: Mapping[int, Sequence[Sequence[float]]],
+    scores: Mapping[str, Sequence[Sequence[float]]],
     scoring: Scoring,
 ) -> Figure:
-    """`scores` has each row's seeds, by depth. A bar is the deepest, and a ring the shallowest."""
+    """`scores` has each row's seeds under one name or two. A ring marks the first of two."""
     means = {k: [float(np.mean(it)) if it else None for it in rows] for k, rows in scores.items()}
-    shallow, deep, guess = min(means), max(means), scoring.guess("test")
+    (shallow, *_), (*_, deep), guess = means, means, scoring.guess("test")
     rows = list(range(len(names)))
     written = ["" if it is None else f"{it:.0%}" for it in means[deep]]
     traces = [
-        bars(f"{deep} layers", means[deep], rows, list(shades))
-        | {"orientation": "h", "showlegend": shallow != deep},
+        bars(deep, means[deep], rows, list(shades))
+        | {"orientation": "h", "showlegend": bool(deep)},
         line("guessing", [guess, guess], [-0.5, len(rows) - 0.5], colours.INK, "dot", width=1),
     ]
     if shallow != deep:
         marks = {"symbol": "circle-open", "line": {"width": 3}}
-        traces.insert(1, dots(f"{shallow} layers", means[shallow], rows, colours.INK, 10, **marks))
+        traces.insert(1, dots(shallow, means[shallow], rows, colours.INK, 10, **marks))
     beside = {"x": 1, "xref": "paper", "xanchor": "left", "showarrow": False}
     x = percent_axis(f"Test {scoring.name}", range=[0, 1.03], dtick=0.5)
     y = {"tickvals": rows, "ticktext": [f"{as_typed(it)} " for it in names], "showgrid": False}
@@ -64,7 +64,7 @@ def score_rows(
         traces,
         x,
         y | {"range": [len(rows) - 0.5, -0.5], "zeroline": False},
-        f"Test {scoring.name} at {deep} layers: {told}. Guessing scores {guess:.0%}.",
+        f"Test {scoring.name}{deep and f' at {deep}'}: {told}. Guessing scores {guess:.0%}.",
         annotations=[beside | {"y": row, "text": f"<b>{it}</b>"} for row, it in enumerate(written)],
         margin={"r": 40},
         showlegend=True,

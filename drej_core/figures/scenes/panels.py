@@ -28,9 +28,17 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
+class Component(NamedTuple):
+    """One of the app's own .js modules, and its arguments."""
+
+    module: str
+    data: dict[str, Any]
+    stylesheet: str | None = None
+
+
 class Panel(NamedTuple):
     title: str
-    content: Figure | GraphView | Table  # a figure has its description in layout.meta
+    content: Figure | GraphView | Table | Component  # each describes itself
 
 
 class Player(NamedTuple):

@@ -1,16 +1,16 @@
 """The pictures of trained networks. While they train, a config may have no results yet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from plotly.graph_objects import Figure
 
-from drej_core.analysis.diagnosis import Evidence
 from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.path_weights import mean_gate
 from drej_core.data.graph import counted
 from drej_core.figures import colours
-from drej_core.figures.depth import depth_figure, gates_by_depth
-from drej_core.figures.layers import fit_beside_controls
+from drej_core.figures.depth import Gates, depth_figure, effective_depth_figure, gates_by_depth
 from drej_core.figures.names import names_apart
 from drej_core.figures.scenes.charts import score_rows
 from drej_core.figures.scenes.panels import Material, Panel, Picture, Table
@@ -23,25 +23,33 @@ from drej_core.training.scoring import Scoring
 
 
 def depth(given: Material) -> Picture:
-    figure = depth_figure(_by_config(given, "test"), _scoring(given))
-    return _over_seeds(given, Panel(given.name, figure))
+    figure = depth_figure(_by_config(given, "test"), _scoring(given), given.view.names)
+    return _over_seeds(given, Panel(given.name, _briefly_titled(figure, given)))
 
 
 def scores(given: Material) -> Picture:
     """A row for each table of `compare`."""
     view, tested = given.view, _by_config(given, "test")
-    count = len(view.compare)
-    groups = [view.configs[start : start + count] for start in range(0, len(view.configs), count)]
-    by_depth = {group[0].layers: [tested[config] for config in group] for group in groups}
-    names = view.names or names_apart(groups[0])
-    shades = [colours.BETTER if it.entry.passes_messages else colours.GREY for it in groups[0]]
-    figure = score_rows(names, shades, by_depth, _scoring(given))
+
+    def at(depth: int | None) -> list[Config]:
+        return replace(view, depths=[depth] if depth else []).configs
+
+    ends = sorted({min(view.depths), max(view.depths)}) if view.depths else [0]
+    by_depth = {counted(k, "layer") if k else "": [tested[it] for it in at(k)] for k in ends}
+    kinds = at(ends[-1])
+    shades = [colours.BETTER if it.entry.passes_messages else colours.GREY for it in kinds]
+    figure = score_rows(view.names or names_apart(kinds), shades, by_depth, _scoring(given))
     return _over_seeds(given, Panel(given.name, figure))
 
 
 def gates(given: Material) -> Picture:
-    learned = {config: [*map(np.array, it)] for config, it in _by_config(given, "gates").items()}
-    return _over_seeds(given, Panel(given.name, gates_by_depth(learned, "Mean gate", mean_gate)))
+    figure = gates_by_depth(_gates(given), "Mean gate", mean_gate)
+    return _over_seeds(given, Panel(given.name, figure))
+
+
+def effective_depth(given: Material) -> Picture:
+    figure = effective_depth_figure(_gates(given), given.view.names)
+    return _over_seeds(given, Panel(given.name, figure))
 
 
 def rates(given: Material) -> Picture:
@@ -51,15 +59,10 @@ def rates(given: Material) -> Picture:
     return _over_seeds(
         given,
         Panel("Before training: who shares a label", label_agreement(profile)),
-        Panel(f"After training on {given.name}", score_by_set(by_set, scoring)),
+        Panel(
+            f"After training on {given.name}", _briefly_titled(score_by_set(by_set, scoring), given)
+        ),
     )
-
-
-def verdict(given: Material) -> Picture:
-    evidence, config = Evidence(**given.results), given.view.configs[0]
-    figure = fit_beside_controls(evidence.fit, Scoring.of(given.graph, config))
-    title = f"{given.name}, {config.describe()}: {evidence.verdict}"
-    return Picture([Panel(title, figure)], footnote=evidence.reason)
 
 
 def paper(given: Material) -> Picture:
@@ -75,6 +78,15 @@ def paper(given: Material) -> Picture:
 def _by_config(given: Material, name: str) -> dict[Config, Sequence]:
     cells = zip(given.view.configs, given.results, strict=True)
     return {config: cell[name] for config, cell in cells}
+
+
+def _gates(given: Material) -> Gates:
+    return {config: [*map(np.array, it)] for config, it in _by_config(given, "gates").items()}
+
+
+def _briefly_titled(figure: Figure, given: Material) -> Figure:
+    """In large type the axis has no room for the split, which the footnote names."""
+    return figure.update_layout(yaxis_title_text=f"Test {_scoring(given).name}")
 
 
 def _scoring(given: Material) -> Scoring:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from drej_core.analysis.bottleneck import LISTENER, bottleneck_graph, heard_across
 from drej_core.analysis.circles import circles_around
 from drej_core.analysis.field import field_by_layer, hops_from
 from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing, hub
@@ -9,9 +10,10 @@ from drej_core.analysis.mixing import class_mixing
 from drej_core.analysis.path_weights import equal_gates, path_weights
 from drej_core.analysis.reach import field_overlap, reached
 from drej_core.analysis.walks import weight_overlap
-from drej_core.data.graph import counted
+from drej_core.data.graph import build_graph, counted
 from drej_core.errors import InputError
 from drej_core.figures import colours
+from drej_core.figures.bottleneck import influence_across, influence_paint
 from drej_core.figures.paint import Paint, Swatch, by_class, by_rgb
 from drej_core.figures.scenes.charts import shares_by_layer
 from drej_core.figures.scenes.panels import (
@@ -26,11 +28,14 @@ from drej_core.figures.surroundings import field_on_circles
 from drej_core.figures.untrained import weights_along_chain
 
 MIXING_DEPTHS = (*range(9), 10, 12, 16, 20, 24, 32, 48, 64, 100, 150, 250, 500)
-OVERLAP_LAYERS = 32
+OVERLAP_LAYERS = BOTTLENECK_LAYERS = 32
 _RINGS = 2
 
 
 def graph_by_class(given: Material) -> Picture:
+    """With a node, only its own component."""
+    if given.view.node is not None:
+        return _component(given)
     graph, drawn = given.graph, drawn_graph(given)
     size = f"{counted(graph.num_nodes, 'node')}, {counted(graph.num_edges, 'edge')}"
     content = GraphView(graph, drawn, by_class(graph, graph.labels[drawn.nodes]), "By class.")
@@ -105,6 +110,23 @@ def paths(given: Material) -> Picture:
     return Picture([Panel(title, figure)], gates=given.gates)
 
 
+def bottleneck(given: Material) -> Picture:
+    graph = bottleneck_graph()
+    title, drawn = "Two sides, and one bridge", drawing(graph)
+    if given.view.show == "graph":
+        sides = GraphView(graph, drawn, by_class(graph, graph.labels), "By side.", [LISTENER])
+        return Picture([Panel(title, sides)])
+    heard = heard_across(graph, given.gate, BOTTLENECK_LAYERS)
+    paint = influence_paint(heard.plain)
+    painted = GraphView(graph, drawn, paint, "By share in the marked node's state.", [LISTENER])
+    figure = influence_across(heard, given.gate).update_layout(yaxis_title_text="Share")
+    panels = [
+        Panel("What the marked node hears, with no gate", painted),
+        Panel("What it hears from the far side", figure),
+    ]
+    return Picture(panels, layer_player(range(BOTTLENECK_LAYERS + 1)), given.gates)
+
+
 def table(given: Material) -> Picture:
     header, *rows = given.view.rows
     return Picture([Panel("", Table(header, rows))])
@@ -122,6 +144,22 @@ def chosen_node(given: Material) -> int:
 def drawn_graph(given: Material, centre: int | None = None) -> Drawing:
     whole = given.graph.num_nodes <= MAX_DRAWN_NODES
     return given.compute(drawing, given.graph, None if whole else centre)
+
+
+def _component(given: Material) -> Picture:
+    whole, node = given.graph, chosen_node(given)
+    nodes = np.flatnonzero(whole.components == whole.components[node])
+    graph = build_graph(
+        whole.name,
+        np.column_stack(whole.adjacency[nodes][:, nodes].nonzero()),
+        whole.labels[nodes],
+        class_names=whole.class_names,
+        node_ids=[whole.node_ids[it] for it in nodes],
+    )
+    drawn, marked = given.compute(drawing, graph, None), [graph.index_of[whole.node_ids[node]]]
+    paint = by_class(graph, graph.labels[drawn.nodes])
+    title = f"{given.name}: 1 of its {counted(whole.counts['components'], 'piece')}"
+    return Picture([Panel(title, GraphView(graph, drawn, paint, "By class.", marked))])
 
 
 def _gates_by_name(given: Material) -> dict[str, float]:
