@@ -4,6 +4,10 @@ import pytest
 from driving import ROOT
 
 from drej_core import InputError
+from drej_core.cli import main
+from drej_core.figures.scenes import picture
+from drej_core.figures.scenes.recorded import record
+from drej_core.lesson.route import neighbours, on_path
 from drej_core.lesson.scenes import load_lesson, load_scenes
 
 SCENE = """+++
@@ -97,9 +101,37 @@ def test_another_encoding_or_a_second_use_of_a_name_leaves_out_that_file_alone(f
     assert len(scenes) == 1 and twice.startswith("2-a.md") and "UTF-8" in unreadable
 
 
-def test_the_released_scene_files_open_whole(monkeypatch):
+def test_the_released_scene_files_open_whole_and_their_links_still_lead_somewhere(monkeypatch):
+    shipped = {scene.name for scene in load_scenes()}
     monkeypatch.setenv("DREJ_LESSON", str(ROOT / "tests/stored/lesson"))
     scenes = load_scenes()
     assert [len(scene.views) for scene in scenes] == [1, 1, 2, 2, 3, 1, 2, 1]
     assert sum(len(view.configs) for scene in scenes for view in scene.views) == 111
     assert all(scene.introduction.strip() and scene.conclusion.strip() for scene in scenes)
+    assert {scene.name for scene in scenes} <= shipped
+    assert on_path(scenes, short=True) == scenes
+
+    def results(view):
+        """As a sweep has them before its first run ends; a verdict, from one short epoch."""
+        if view.swept:
+            return [{"val": [], "test": [], "gates": []}] * len(view.configs)
+        return record(view, view.configs[0].but(layers=3, max_epochs=1))
+
+    for scene in scenes:
+        assert all(picture(it, results=results).panels for it in (scene.before, *scene.views))
+    assert 0.1 in picture(scenes[0].views[0]).gates  # its words speak of the gate
+
+
+def test_a_lecturer_can_reorder_edit_and_store_scenes(folder):
+    short = SCENE.replace("hidden = 8 }", 'max_epochs = 2 }\nbeside = { dataset = "karate" }')
+    (folder / "10-late.md").write_text(short, encoding="utf-8")
+    (folder / "9-early.md").write_text(short.replace("= 2\n", "= 2\nshort = true\n"), "utf-8")
+    early, late = load_scenes()
+    assert (early.name, late.name) == ("early", "late")
+    assert neighbours([early, late], early, short=False) == (None, late)
+    assert neighbours([early, late], early, short=True) == (None, None)
+    assert neighbours([early, late], late, short=True) == (early, None)
+    with pytest.raises(InputError, match="Run drej lesson"):
+        picture(early.views[1])
+    assert main(["lesson"]) == 0
+    assert [panel.title for panel in picture(early.views[1]).panels] == ["Communities", "Karate"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from drej_core.analysis.reach import reached
 from drej_core.data.graph import Graph
 from drej_core.figures import colours
 
@@ -71,6 +72,18 @@ def by_rgb(channels: np.ndarray) -> Paint:
     return Paint([Swatch(f"#{code:06x}") for code in codes], index.reshape(channels.shape[:-1]))
 
 
+def by_two_fields(names: Sequence[str], fields: Sequence[np.ndarray], layers: int) -> Paint:
+    """A frame for each of 0 to `layers`: which of two named nodes each node can reach."""
+    swatches = [
+        Swatch(colours.FAINT, "reaches neither", 0.7),
+        Swatch(colours.run_colour(2), f"only node {names[0]}"),
+        Swatch(colours.run_colour(3), f"only node {names[1]}"),
+        Swatch(colours.INK, "both", 1.1),
+    ]
+    frames = [reached(fields[0], k) + 2 * reached(fields[1], k) for k in range(layers + 1)]
+    return Paint(swatches, np.array(frames))
+
+
 def by_field(hops: np.ndarray, first_layer: np.ndarray, layers: Sequence[int]) -> Paint:
     """A frame for each of `layers`: the nodes that have reached the chosen one, by distance."""
     farthest = min(int(hops[first_layer >= 0].max(initial=0)), _FARTHEST_COLOURED)
@@ -78,5 +91,5 @@ def by_field(hops: np.ndarray, first_layer: np.ndarray, layers: Sequence[int]) -
     for hop in range(1, farthest + 1):
         meaning = f"distance {hop}+" if hop == _FARTHEST_COLOURED else f"distance {hop}"
         swatches.append(Swatch(colours.ring_colour(hop), meaning, 1.5 - 0.06 * hop))
-    reached = (first_layer >= 0) & (first_layer <= np.array(layers)[:, None])
-    return Paint(swatches, np.where(reached, np.minimum(hops, farthest) + 1, 0))
+    heard = (first_layer >= 0) & (first_layer <= np.array(layers)[:, None])
+    return Paint(swatches, np.where(heard, np.minimum(hops, farthest) + 1, 0))

@@ -29,7 +29,7 @@ def contrast_by_depth(
 ) -> Figure:
     x = depth_axis(depths) | {"range": [-0.1, np.log10(depths[-1]) + 0.1]}
     series = [("Plain averaging", plain, RM_OFF, "dash"), (f"Gate {gate:g}", gated, RM_ON, "solid")]
-    return _shares_by_depth("Contrast left", x, depths, series)
+    return shares_by_depth("Contrast left", x, depths, series)
 
 
 def overlap_by_depth(
@@ -42,7 +42,7 @@ def overlap_by_depth(
         (f"shared weight, gate {gate:g}", gated, RM_ON, "solid"),
     ]
     x = count_axis("Layers", 0, len(fields) - 1)
-    return _shares_by_depth("Overlap", x, list(range(len(fields))), series)
+    return shares_by_depth("Overlap", x, list(range(len(fields))), series)
 
 
 def weights_along_chain(weights: np.ndarray, plain: np.ndarray) -> Figure:
@@ -71,7 +71,7 @@ def weights_along_chain(weights: np.ndarray, plain: np.ndarray) -> Figure:
     return figure(traces, x | {"anchor": "y2"}, y | {"domain": [0.16, 1]}, told, yaxis2=strip)
 
 
-def _shares_by_depth(
+def shares_by_depth(
     title: str, x: Axis, depths: Sequence[int], series: Sequence[tuple[str, np.ndarray, str, str]]
 ) -> Figure:
     traces = [line(name, depths, values, colour, dash) for name, values, colour, dash in series]

@@ -47,6 +47,6 @@ def test_a_link_opens_a_scene_whose_stored_result_can_be_run_live(tab):
     expect(tab.chart("dilation-1-2")).to_be_visible()
     stored = tab.traces("dilation-1-2")[0]["y"]
     tab.button("Run it live").click()
-    tab.text("Done: 20 runs trained")
+    tab.text("Done: 15 runs trained")
     live = tab.traces("dilation-1-2")[0]["y"]
     assert max(abs(one - other) for one, other in zip(live, stored, strict=True)) < 0.02

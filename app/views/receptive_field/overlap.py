@@ -7,11 +7,10 @@ import streamlit as st
 
 from drej_core.analysis.field import field_by_layer, hops_from
 from drej_core.analysis.picks import partner
-from drej_core.analysis.reach import field_overlap, reached
+from drej_core.analysis.reach import field_overlap
 from drej_core.analysis.walks import weight_overlap
 from drej_core.data.graph import Graph, counted
-from drej_core.figures import colours
-from drej_core.figures.paint import Paint, Swatch
+from drej_core.figures.paint import Paint, by_two_fields
 from drej_core.figures.untrained import overlap_by_depth
 from drej_core.training.config import Config
 from session.tasks import computed
@@ -40,17 +39,10 @@ def overlap_section(graph: Graph, config: Config, first: int, key: str, layers: 
         computed(weight_overlap, graph, first, second, config, value) for value in (1.0, gate)
     )
     st.markdown(_sentence(sets, off[-1], on[-1], gate))
-    swatches = [
-        Swatch(colours.FAINT, "reaches neither", 0.7),
-        Swatch(colours.run_colour(2), f"only node {graph.node_ids[first]}"),
-        Swatch(colours.run_colour(3), f"only node {graph.node_ids[second]}"),
-        Swatch(colours.INK, "both", 1.1),
-    ]
 
     def painted(nodes: np.ndarray) -> Paint:
-        one, other = (field[nodes] for field in fields)
-        frames = [reached(one, k) + 2 * reached(other, k) for k in range(layers + 1)]
-        return Paint(swatches, np.array(frames))
+        names = [graph.node_ids[first], graph.node_ids[second]]
+        return by_two_fields(names, [field[nodes] for field in fields], layers)
 
     left, right = st.columns(2, gap="medium")
     with left:

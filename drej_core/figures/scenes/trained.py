@@ -12,8 +12,8 @@ from drej_core.data.graph import counted
 from drej_core.figures import colours
 from drej_core.figures.depth import Gates, depth_figure, effective_depth_figure, gates_by_depth
 from drej_core.figures.names import names_apart
-from drej_core.figures.scenes.charts import score_rows
 from drej_core.figures.scenes.panels import Material, Panel, Picture, Table
+from drej_core.figures.scenes.score_rows import score_rows
 from drej_core.figures.tuning import label_agreement, score_by_set
 from drej_core.paper import plan
 from drej_core.paper.results import stored_results

@@ -8,14 +8,14 @@ from drej_core.analysis.field import field_by_layer, hops_from
 from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing, hub
 from drej_core.analysis.mixing import class_mixing
 from drej_core.analysis.path_weights import equal_gates, path_weights
-from drej_core.analysis.reach import field_overlap, reached
+from drej_core.analysis.reach import field_overlap
 from drej_core.analysis.walks import weight_overlap
 from drej_core.data.graph import build_graph, counted
 from drej_core.errors import InputError
 from drej_core.figures import colours
 from drej_core.figures.bottleneck import influence_across, influence_paint
-from drej_core.figures.paint import Paint, Swatch, by_class, by_rgb
-from drej_core.figures.scenes.charts import shares_by_layer
+from drej_core.figures.paint import by_class, by_rgb, by_two_fields
+from drej_core.figures.parts import count_axis, depth_axis
 from drej_core.figures.scenes.panels import (
     GraphView,
     Material,
@@ -25,7 +25,7 @@ from drej_core.figures.scenes.panels import (
     layer_player,
 )
 from drej_core.figures.surroundings import field_on_circles
-from drej_core.figures.untrained import weights_along_chain
+from drej_core.figures.untrained import shares_by_depth, weights_along_chain
 
 MIXING_DEPTHS = (*range(9), 10, 12, 16, 20, 24, 32, 48, 64, 100, 150, 250, 500)
 OVERLAP_LAYERS = BOTTLENECK_LAYERS = 32
@@ -67,8 +67,9 @@ def mixing(given: Material) -> Picture:
     *_, (name, shown) = mixed.items()
     paint = by_rgb(shown.frames[:, drawn.nodes])
     painted = GraphView(graph, drawn, paint, "The class colours, averaged once in each layer.")
-    lines = {name: it.contrast for name, it in mixed.items()}
-    contrast = shares_by_layer("Contrast left", MIXING_DEPTHS, lines)
+    x = depth_axis((1, 10, 100)) | {"range": [-0.1, np.log10(MIXING_DEPTHS[-1]) + 0.1]}
+    lines = _lines({name: it.contrast for name, it in mixed.items()})
+    contrast = shares_by_depth("Contrast left", x, MIXING_DEPTHS, lines)
     panels = [Panel(f"The colours, with {name}", painted), Panel("How they fade", contrast)]
     return Picture(panels, layer_player(MIXING_DEPTHS), given.gates)
 
@@ -83,19 +84,17 @@ def overlap(given: Material) -> Picture:
     for name, gate in _gates_by_name(given).items():
         label = "weight" if gate == 1 else f"weight, with {name}"
         shares[label] = given.compute(weight_overlap, graph, first, second, config, gate)
-    shares["nodes"] = field_overlap(one, other, OVERLAP_LAYERS)
-    swatches = [
-        Swatch(colours.FAINT, size=0.7),
-        Swatch(colours.run_colour(2), f"heard by {graph.node_ids[first]}"),
-        Swatch(colours.run_colour(3), f"by {graph.node_ids[second]}"),
-        Swatch(colours.INK, "by both", 1.1),
+    lines = [
+        *_lines(shares),
+        ("nodes", field_overlap(one, other, depths[-1]), colours.INK, "solid"),
     ]
-    drawn = drawn_graph(given, first)
-    heard = np.array([reached(one, k) + 2 * reached(other, k) for k in depths])[:, drawn.nodes]
-    fields = GraphView(graph, drawn, Paint(swatches, heard), "Two fields grow.", [first, second])
+    chart = shares_by_depth("Shared", count_axis("Layers", 0, OVERLAP_LAYERS), [*depths], lines)
+    drawn, names = drawn_graph(given, first), [graph.node_ids[first], graph.node_ids[second]]
+    paint = by_two_fields(names, [one[drawn.nodes], other[drawn.nodes]], OVERLAP_LAYERS)
+    fields = GraphView(graph, drawn, paint, "Two fields grow.", [first, second])
     panels = [
         Panel("The fields of the two marked nodes", fields),
-        Panel("What the two fields have in common", shares_by_layer("Shared", depths, shares)),
+        Panel("What the two fields have in common", chart),
     ]
     return Picture(panels, layer_player(depths, 1.5), given.gates)
 
@@ -166,3 +165,9 @@ def _gates_by_name(given: Material) -> dict[str, float]:
     """Plain averaging, and the slider's gate if that is another."""
     gated = {f"a gate of {given.gate:g}": given.gate} if given.gate < 1 else {}
     return {"plain averaging": 1.0} | gated
+
+
+def _lines(shares: dict[str, np.ndarray]) -> list[tuple[str, np.ndarray, str, str]]:
+    """In the order of `_gates_by_name`."""
+    shades = zip(shares.items(), (colours.RM_OFF, colours.RM_ON), strict=False)
+    return [(name, values, colour, "solid") for (name, values), colour in shades]

@@ -1,4 +1,4 @@
-"""The charts that only scenes use: few marks, each named where it is drawn."""
+"""Scores as rows of bars: each is named where it is drawn, and none can hide another."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,34 +7,14 @@ from plotly.graph_objects import Figure
 
 from drej_core.figures import colours
 from drej_core.figures.parts import (
-    Trace,
     as_typed,
-    axis,
     bars,
-    count_axis,
-    cursor,
     dots,
     figure,
-    labelled_figure,
     line,
     percent_axis,
 )
 from drej_core.training.scoring import Scoring
-
-_MOST_ON_A_LINEAR_AXIS = 64
-
-
-def shares_by_layer(title: str, depths: Sequence[int], lines: Mapping[str, np.ndarray]) -> Figure:
-    """The first line is plain averaging's. A player moves a dot along each."""
-    shades = (colours.RM_OFF, colours.RM_ON, colours.INK)
-    traces: list[Trace] = []
-    for (name, values), colour in zip(lines.items(), shades, strict=False):
-        traces += [line(name, list(depths), values, colour), cursor(depths, values, colour)]
-    x = count_axis("Layers", 0, depths[-1])
-    if depths[-1] > _MOST_ON_A_LINEAR_AXIS:
-        x = axis("Layers", type="log", dtick=1, range=[-0.1, np.log10(depths[-1]) + 0.1])
-    y = percent_axis(title, range=[-0.04, 1.04], dtick=0.5)
-    return labelled_figure(traces, x, y, f"{title}, layer by layer.")
 
 
 def score_rows(
