@@ -308,7 +308,7 @@ def test_paper__has_a_claim_that_fails_for_want_of_the_control(says):
     results = stored_results()
     [failed] = [it for it in verdicts(results) if it.outcome == Outcome.FAILS]
     assert (failed.question, failed.recipe) == ("Q2", "paper") and "fail to train" in failed.reason
-    assert says.answer == "No, not all" and "--seeds 10 " in results.machine.command
+    assert says.answer == "No, not all" and "--seeds 10 " in results.command
     says("of 2020")
 
 

@@ -45,8 +45,8 @@ def test_a_student_on_the_short_path_sees_whether_each_answer_was_right(tab):
 def test_a_link_opens_a_scene_whose_stored_result_can_be_run_live(tab):
     tab.open("lesson?scene=dilation&answer=1").text("Stored results")
     expect(tab.chart("dilation-1-2")).to_be_visible()
-    stored = tab.traces("dilation-1-2")[0]["y"]
+    stored = tab.traces("dilation-1-2")[0]["x"]
     tab.button("Run it live").click()
     tab.text("Done: 15 runs trained")
-    live = tab.traces("dilation-1-2")[0]["y"]
+    live = tab.traces("dilation-1-2")[0]["x"]
     assert max(abs(one - other) for one, other in zip(live, stored, strict=True)) < 0.02

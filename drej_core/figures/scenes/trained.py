@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from plotly.graph_objects import Figure
 
 from drej_core.analysis.distances import distance_profile
 from drej_core.analysis.path_weights import mean_gate
@@ -14,17 +13,20 @@ from drej_core.figures.depth import Gates, depth_figure, effective_depth_figure,
 from drej_core.figures.names import names_apart
 from drej_core.figures.scenes.panels import Material, Panel, Picture, Table
 from drej_core.figures.scenes.score_rows import score_rows
-from drej_core.figures.tuning import label_agreement, score_by_set
+from drej_core.figures.tuning import label_agreement
 from drej_core.paper import plan
 from drej_core.paper.results import stored_results
 from drej_core.paper.verdicts import CLAIMS, verdicts
+from drej_core.settings import as_text
 from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring
 
 
 def depth(given: Material) -> Picture:
     figure = depth_figure(_by_config(given, "test"), _scoring(given), given.view.names)
-    return _over_seeds(given, Panel(given.name, _briefly_titled(figure, given)))
+    # In large type the axis has no room for the split, which the footnote names.
+    figure.update_layout(yaxis_title_text=f"Test {_scoring(given).name}")
+    return _over_seeds(given, Panel(given.name, figure))
 
 
 def scores(given: Material) -> Picture:
@@ -55,13 +57,19 @@ def effective_depth(given: Material) -> Picture:
 def rates(given: Material) -> Picture:
     scoring = _scoring(given)
     profile = given.compute(distance_profile, given.graph, scoring.seeds[0], scoring.split)
-    by_set = {config.dilations: it for config, it in _by_config(given, "test").items()}
+    agreement = label_agreement(profile)
+    listed = "; ".join(f"{it.agreement:.0%} at distance {it.distance}" for it in profile)
+    agreement.layout.meta = {"description": f"Training nodes that share a label: {listed}."}
+    tested = _by_config(given, "test")
+    names = given.view.names or [f"γ = {as_text(it.dilations)}" for it in tested]
+    shades = [
+        colours.ring_colour(*it.rates) if len(it.rates) == 1 else colours.GREY for it in tested
+    ]
+    rows = score_rows(names, shades, {"": [*tested.values()]}, scoring)
     return _over_seeds(
         given,
-        Panel("Before training: who shares a label", label_agreement(profile)),
-        Panel(
-            f"After training on {given.name}", _briefly_titled(score_by_set(by_set, scoring), given)
-        ),
+        Panel("Before training: who shares a label", agreement),
+        Panel(f"After training on {given.name}", rows),
     )
 
 
@@ -82,11 +90,6 @@ def _by_config(given: Material, name: str) -> dict[Config, Sequence]:
 
 def _gates(given: Material) -> Gates:
     return {config: [*map(np.array, it)] for config, it in _by_config(given, "gates").items()}
-
-
-def _briefly_titled(figure: Figure, given: Material) -> Figure:
-    """In large type the axis has no room for the split, which the footnote names."""
-    return figure.update_layout(yaxis_title_text=f"Test {_scoring(given).name}")
 
 
 def _scoring(given: Material) -> Scoring:
