@@ -61,9 +61,10 @@ if place.view is None:
             ask(scene)
             st.button("Reveal", type="primary", on_click=place.reveal)
     with graph:
-        stage(scene.before, f"{scene.name}-before{suffix}", height=480)
+        stage(scene.before, f"{scene.name}-before{suffix}", height=540)
 else:
     view = scene.views[place.view - 1]
-    show_answer(scene, own_guess(scene))
+    if place.view == 1:  # the later views go on to other cases, for which it may not hold
+        show_answer(scene, own_guess(scene))
     st.markdown(view.words or scene.conclusion)
-    stage(view, f"{scene.name}-{place.view}{suffix}", height=340, controls=view_buttons)
+    stage(view, f"{scene.name}-{place.view}{suffix}", height=380, controls=view_buttons)

@@ -48,7 +48,7 @@ def network(given: Material) -> Picture:
     epochs = range(1, max(row["frames"][-1]["epoch"] for row in rows) + 1)
     player = Player([f"Epoch {epoch}" for epoch in epochs], "epoch", 10)
     content = Component("network", data | {"largest": _LAYER_PIXELS})
-    return Picture([Panel("", content)], player)
+    return Picture([Panel("", content)], player, footnote="One run of each.")
 
 
 def layer(given: Material) -> Picture:

@@ -30,13 +30,13 @@ def score_rows(
     written = ["" if it is None else f"{it:.0%}" for it in means[deep]]
     traces = [
         bars(deep, means[deep], rows, list(shades))
-        | {"orientation": "h", "showlegend": bool(deep)},
+        | {"orientation": "h", "showlegend": bool(deep), "text": written}
+        | {"insidetextanchor": "start", "constraintext": "none", "textangle": 0},
         line("guessing", [guess, guess], [-0.5, len(rows) - 0.5], colours.INK, "dot", width=1),
     ]
     if shallow != deep:
         marks = {"symbol": "circle-open", "line": {"width": 3}}
         traces.insert(1, dots(shallow, means[shallow], rows, colours.INK, 10, **marks))
-    beside = {"x": 1, "xref": "paper", "xanchor": "left", "showarrow": False}
     x = percent_axis(f"Test {scoring.name}", range=[0, 1.03], dtick=0.5)
     y = {"tickvals": rows, "ticktext": [f"{as_typed(it)} " for it in names], "showgrid": False}
     told = "; ".join(f"{name}, {it}" for name, it in zip(names, written, strict=True))
@@ -45,7 +45,5 @@ def score_rows(
         x,
         y | {"range": [len(rows) - 0.5, -0.5], "zeroline": False},
         f"Test {scoring.name}{deep and f' at {deep}'}: {told}. Guessing scores {guess:.0%}.",
-        annotations=[beside | {"y": row, "text": f"<b>{it}</b>"} for row, it in enumerate(written)],
-        margin={"r": 40},
         showlegend=True,
     )
