@@ -67,8 +67,8 @@ def tour(tab, source):
     )
     time_of(
         lambda: tab.go_to("Tune γ"),
-        tuner=chart("agreement"),
-        first_cell=says("Open in the Playground"),
+        estimated_map=chart("map"),
+        answer=says("Done:"),
     )
     tab.assert_healthy()
 

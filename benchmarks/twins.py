@@ -17,7 +17,7 @@ from drej_core import Config, Graph
 from drej_core.data.splits import split_nodes
 from drej_core.nn.recipes import RECIPES
 from drej_core.ops.features import input_features
-from drej_core.structure.rings import ring
+from drej_core.structure.sampling import used_ring
 
 warnings.filterwarnings("ignore", module="torch_geometric")
 
@@ -33,7 +33,11 @@ class Twin(nn.Module):
     def __init__(self, graph: Graph, config: Config, setup: str, dense: bool = False) -> None:
         super().__init__()
         self.config, self.setup, self.n = config, setup, graph.num_nodes
-        self.recipe = RECIPES[config.recipe]
+        self.recipe, self.schedule, self.rates = (
+            RECIPES[config.recipe],
+            config.schedule,
+            config.rates,
+        )
         self.x = _features(graph, config.scaling, dense or setup == "examples")
         name, width, depth = config.model, config.hidden, config.layers
         cached = setup != "examples"
@@ -58,8 +62,14 @@ class Twin(nn.Module):
             self.convs = each(lambda size: pyg.Linear(size, width, False, "glorot"))
             self.biases = nn.ParameterList(torch.zeros(width) for _ in inputs)
             self.mean, self.norm = pyg.SimpleConv("mean"), pyg.PairNorm(config.pairnorm_scale)
-            self.rings = [self._ring(graph, rate) for rate in config.dilations]
-            start = torch.full((depth, len(config.dilations)), config.gate_start)
+            self.rings = {rate: self._ring(graph, rate) for rate in config.rates}
+            own = len(config.rates) if config.kernel_weights == "own" else 0
+            self.ring_maps = each(
+                lambda size: nn.ModuleList(
+                    pyg.Linear(size, width, False, "glorot") for _ in range(own)
+                )
+            )
+            start = torch.full((depth, len(config.rates)), config.gate_start)
             self.logits = nn.Parameter(start.logit())
         elif name == "sage":
             # SAGEConv's own projection keeps the input's width, which would be far slower.
@@ -93,7 +103,7 @@ class Twin(nn.Module):
         return pairs, weights
 
     def _ring(self, graph: Graph, rate: int) -> tuple[Tensor, Tensor | None]:
-        members = ring(graph, rate)
+        members = used_ring(graph, rate, self.config.max_ring_size)
         if self.recipe.holds_scale:
             members = members + sparse.diags_array(np.diff(members.indptr) == 0, dtype=bool)
         pairs = _edge_index(members)
@@ -133,8 +143,10 @@ class Twin(nn.Module):
             return (conv(h) + self.biases[k]).relu()
         if name == "graphdrej":
             z, kernels = conv(h), []
-            for (edges, weights), gate in zip(self.rings, self.logits[k].sigmoid(), strict=True):
-                m = self._sum(z, edges, weights)
+            gates, maps = self.logits[k].sigmoid(), self.ring_maps[k]
+            for rate in self.schedule[k]:
+                place = self.rates.index(rate)
+                gate, m = gates[place], self._sum(maps[place](h) if maps else z, *self.rings[rate])
                 mixed = z.lerp(m, gate / (1 + gate)) if self.recipe.holds_scale else z + gate * m
                 kernels.append((mixed + self.biases[k]).relu())
             return kernels[0] if len(kernels) == 1 else sum(kernels[1:], kernels[0]) / len(kernels)

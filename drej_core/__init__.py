@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from drej_core.nn.plugins import load_plugin, register_layer
     from drej_core.readers.loading import load_graph
     from drej_core.sweeps.sweep import sweep
+    from drej_core.sweeps.tuner.tuning import tune
     from drej_core.training.config import Config
     from drej_core.training.predict import predict
     from drej_core.training.run import Run
@@ -32,6 +33,7 @@ _HOMES = {
     "save_run": "training.storage",
     "sweep": "sweeps.sweep",
     "train": "training.trainer",
+    "tune": "sweeps.tuner.tuning",
 }
 __all__ = [
     "Config",
@@ -47,6 +49,7 @@ __all__ = [
     "save_run",
     "sweep",
     "train",
+    "tune",
 ]
 
 

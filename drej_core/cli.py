@@ -30,12 +30,14 @@ def _graph_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def _run_options(parser: argparse.ArgumentParser, title: str) -> None:
+def _run_options(parser: argparse.ArgumentParser, title: str, without: Sequence[str] = ()) -> None:
     """Each collects a list: a sweep takes it as an axis."""
     group = parser.add_argument_group(title)
     for name, spec in SETTINGS.items():
         flag = option_name(name)
-        if spec.kind is bool:
+        if name in without:
+            parser.set_defaults(**{name: None})
+        elif spec.kind is bool:
             group.add_argument(flag, action="append_const", const=True, help=spec.help)
             group.add_argument(f"--no-{flag[2:]}", action="append_const", const=False, dest=name)
         else:
@@ -46,11 +48,18 @@ def _run_options(parser: argparse.ArgumentParser, title: str) -> None:
             )
 
 
-def _repeat_options(parser: argparse.ArgumentParser, seeds: int) -> None:
+def _repeat_options(parser: argparse.ArgumentParser, seeds: int | None) -> None:
     group = parser.add_argument_group("repeats")
-    group.add_argument("--seeds", type=int, default=seeds, metavar="N", help=f"how many ({seeds})")
+    usual = seeds or "5, or 3 on a large graph"
+    group.add_argument("--seeds", type=int, default=seeds, metavar="N", help=f"how many ({usual})")
     group.add_argument("--workers", type=int, metavar="N", help="processes, one thread each")
     group.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run on")
+
+
+def _table_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--csv", metavar="FILE", help="write a table with a row for each cell")
+    parser.add_argument("--seeds-csv", metavar="FILE", help="the same with a row for each run")
+    parser.add_argument("--latex", metavar="FILE", help="write the means and intervals as LaTeX")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -83,14 +92,18 @@ def build_parser() -> argparse.ArgumentParser:
     _graph_options(inspect)
     inspect.add_argument("--dilations", default="1,2,3", metavar="X", help="rings to count (1,2,3)")
 
+    tune = commands.add_parser("tune", help="find a γ set and a depth, beside three baselines")
+    _graph_options(tune)
+    _run_options(tune, "settings for every cell", without=("layers", "dilations"))
+    _repeat_options(tune, seeds=None)
+    _table_options(tune)
+
     sweep = commands.add_parser("sweep", help="train a grid of configs and choose on validation")
     _graph_options(sweep)
     _run_options(sweep, "run (repeat an option to make it an axis)")
     _repeat_options(sweep, seeds=5)
     sweep.add_argument("--race", action="store_true", help="stop cells that are clearly behind")
-    sweep.add_argument("--csv", metavar="FILE", help="write a table with a row for each cell")
-    sweep.add_argument("--seeds-csv", metavar="FILE", help="the same with a row for each run")
-    sweep.add_argument("--latex", metavar="FILE", help="write the means and intervals as LaTeX")
+    _table_options(sweep)
 
     reproduce = commands.add_parser(
         "reproduce", help="rerun the paper's tables and judge its claims"

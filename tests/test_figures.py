@@ -68,7 +68,6 @@ def test_plotly_accepts_every_figure(run, sweep):
         layers.measure_beside_controls({"own": [0.5, 0.0]}, "gradient"),
         tuning.label_agreement(distance_profile(KARATE)),
         tuning.score_by_set({(1,): [0.5], (1, 2): []}, sweep.scoring),
-        tuning.score_for_cost(sweep),
         untrained.contrast_by_depth([0, 1, 2], shares, shares, 0.1),
         untrained.overlap_by_depth(shares, shares, shares, 0.1),
         untrained.weights_along_chain(shares, shares),
@@ -127,7 +126,7 @@ def test_a_map_full_of_ties_keeps_a_colour_scale_that_can_be_read(run):
     for cell in sweep.cells:
         cell.by_seed = {0: run}
     tiles = figures.gamma_map(sweep).data[0]
-    assert f"{tiles.zmin:.1%}" != f"{tiles.zmax:.1%}" == f"{run.val_score:.1%}"
+    assert tiles.zmax == run.val_score and tiles.zmax - tiles.zmin > 0.1
 
 
 def test_another_runs_gates_stand_on_the_bars_of_their_own_gamma(run):

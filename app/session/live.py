@@ -126,10 +126,7 @@ def sweep_progress(sweep: Sweep) -> None:
 
 def stop_or_resume(slot: str, sweep: Sweep) -> None:
     def resume() -> None:  # a callback, as a click's value is lost if the page reruns just then
-        configs = [cell.config for cell in sweep.cells]
-        current_visitor().sweep(
-            slot, sweep.graph, configs, sweep.seeds, race=sweep.race, restart=True
-        )
+        current_visitor().keep_running(slot, sweep.again(), restart=True)
         st.rerun()
 
     if not sweep.done:

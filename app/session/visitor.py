@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -25,6 +25,7 @@ PIN_LETTERS = "ABCDE"
 # Keywords of a Config. Unlike one, they keep γ through a model that does not read it, and they
 # follow an edit of a plug-in.
 Settings = dict[str, Any]
+S = TypeVar("S", bound=Sweep)
 
 
 @dataclass(eq=False)
@@ -166,20 +167,17 @@ class Visitor:
         reuse: bool = True,
     ) -> Sweep:
         """The sweep, started if need be. A cancelled one stays so until `restart`."""
-        old = self.sweeps.get(slot)
-        if old is not None:
-            asked = (graph.fingerprint, list(dict.fromkeys(configs)), seeds, race)
-            same = asked == (
-                old.graph.fingerprint,
-                [c.config for c in old.cells],
-                old.seeds,
-                old.race,
-            )
-            if same and not restart:
-                old.graph = graph  # equal to train on, but its names may differ
-                return old
-            old.cancel()
         new = Sweep(graph, configs, seeds, race=race, reuse=reuse, owner=self.owner)
+        return self.keep_running(slot, new, restart)
+
+    def keep_running(self, slot: str, new: S, restart: bool = False) -> S:
+        """Starts `new` in place of what `slot` holds, unless that asks for the same."""
+        old = self.sweeps.get(slot)
+        if isinstance(old, type(new)) and old.request == new.request and not restart:
+            old.graph = new.graph  # equal to train on, but its names may differ
+            return old
+        if old is not None:
+            old.cancel()
         self.sweeps[slot] = new.start()
         return new
 

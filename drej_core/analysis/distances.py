@@ -1,6 +1,5 @@
 """What each distance offers and costs, before any training. Reads training labels only."""
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +28,6 @@ class Distance(NamedTuple):
     agreement: float  # how often two training nodes this far apart share a label; NaN if none are
     margin: float  # about 95%
     chance: float  # the same for any two training nodes
-
-    @property
-    def helpful(self) -> bool:
-        return self.agreement - self.margin > self.chance
 
 
 @per_graph
@@ -90,16 +85,3 @@ def _agreement(
     return float(np.mean(shares)), 2 * max(
         np.std(shares) * (2 / len(shares)) ** 0.5, 1 / len(shares)
     )
-
-
-def suggested_sets(profile: list[Distance]) -> list[tuple[int, ...]]:
-    """The distance that agrees best, then with the next best added; none below chance."""
-    ranked = sorted(
-        (it for it in profile if it.helpful and it.within_budget), key=lambda it: -it.agreement
-    )
-    rates = [it.distance for it in ranked[:3]]
-    return [tuple(sorted(rates[:count])) for count in range(1, len(rates) + 1)]
-
-
-def subsets(rates: list[int]) -> list[tuple[int, ...]]:
-    return [it for size in range(1, len(rates) + 1) for it in itertools.combinations(rates, size)]

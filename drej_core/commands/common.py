@@ -10,6 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from drej_core.data.graph import Graph
+from drej_core.errors import InputError
 from drej_core.readers.loading import load_graph
 from drej_core.readers.options import OPTIONS
 from drej_core.settings import option_name
@@ -46,6 +47,13 @@ def chosen_graph(options: Namespace) -> Graph:
 
 def given_settings(options: Namespace) -> dict[str, list[Any]]:
     return {name: values for name in SETTINGS if (values := getattr(options, name))}
+
+
+def chosen_config(options: Namespace) -> Config:
+    given = given_settings(options)
+    if repeated := [name for name, values in given.items() if len(set(values)) > 1]:
+        raise InputError(f"{option_name(repeated[0])} is given twice. To try both, use drej sweep.")
+    return Config(**{name: values[0] for name, values in given.items()})
 
 
 def print_notes(graph: Graph, configs: Sequence[Config], options: Namespace) -> None:

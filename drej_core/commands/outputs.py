@@ -15,7 +15,9 @@ from drej_core.nn.plugins import plugin_files
 from drej_core.paths import assets_folder
 from drej_core.settings import option_name
 from drej_core.sweeps.store import Store
+from drej_core.sweeps.sweep import Sweep
 
+TABLES = ("csv", "seeds_csv", "latex")
 _INPUT_OPTIONS = ("dataset", "edges", "nodes", "run")
 
 
@@ -38,6 +40,23 @@ def then_write(path: str | None, contents: Callable[[], bytes]) -> Iterator[None
     finally:
         if path is not None:
             writing.write_atomically(path, contents())
+
+
+@contextmanager
+def then_write_tables(
+    sweep: Sweep, options: Namespace, every_test_score: bool = True
+) -> Iterator[None]:
+    def csv(by: str) -> bytes:
+        from drej_core.export.tables import as_csv  # loads pandas
+
+        return as_csv(sweep.to_frame(by, every_test_score))
+
+    with (
+        then_write(options.csv, lambda: csv("cell")),
+        then_write(options.seeds_csv, lambda: csv("seed")),
+        then_write(options.latex, lambda: sweep.to_latex(every_test_score).encode()),
+    ):
+        yield
 
 
 def _own_files() -> dict[str, Path]:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from drej_core import limits
 from drej_core.commands import common
-from drej_core.commands.outputs import check_outputs, then_write
+from drej_core.commands.outputs import TABLES, check_outputs, then_write_tables
 from drej_core.errors import InputError
 from drej_core.sweeps.cells import Verdict, grid
 from drej_core.sweeps.sweep import Sweep
@@ -16,7 +16,7 @@ def run(options: Namespace) -> None:
     configs = grid(None, **common.given_settings(options))
     limits.check_seeds(options.seeds)
     limits.check_workers(options.workers)
-    check_outputs(options, "csv", "seeds_csv", "latex")
+    check_outputs(options, *TABLES)
     graph = common.chosen_graph(options)
     common.print_notes(graph, configs, options)
     with Pool(options.workers, options.cluster) as pool, common.progress_bar("run") as show:
@@ -25,21 +25,11 @@ def run(options: Namespace) -> None:
     verdict = sweep.verdict()
     if verdict is None:
         raise InputError(f"Every cell failed. {sweep.cells[0].error}")
-    with (
-        then_write(options.csv, lambda: _csv(sweep, "cell")),
-        then_write(options.seeds_csv, lambda: _csv(sweep, "seed")),
-        then_write(options.latex, lambda: sweep.to_latex().encode()),
-    ):
+    with then_write_tables(sweep, options):
         if options.json:
             _print_json(sweep, verdict)
         else:
             _print_table(sweep, verdict)
-
-
-def _csv(sweep: Sweep, by: str) -> bytes:
-    from drej_core.export.tables import as_csv  # loads pandas
-
-    return as_csv(sweep.to_frame(by))
 
 
 def _print_json(sweep: Sweep, verdict: Verdict) -> None:

@@ -11,7 +11,6 @@ from drej_core.commands import common
 from drej_core.commands.outputs import check_outputs, then_write
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError, UnfinishedError
-from drej_core.settings import option_name
 from drej_core.sweeps.statistics import mean_interval
 from drej_core.training.budget import check_budget
 from drej_core.training.config import Config
@@ -23,10 +22,7 @@ from drej_core.workers.pool import Pool
 
 
 def run(options: Namespace) -> None:
-    given = common.given_settings(options)
-    if repeated := [name for name, values in given.items() if len(set(values)) > 1]:
-        raise InputError(f"{option_name(repeated[0])} is given twice. To try both, use drej sweep.")
-    config = Config(**{name: values[0] for name, values in given.items()})
+    config = common.chosen_config(options)
     limits.check_seeds(options.seeds)
     limits.check_workers(options.workers)
     check_outputs(options, "save", "predictions")

@@ -1,4 +1,4 @@
-"""Choosing γ: what each distance offers, the map of γ set × depth, and what each cell costs."""
+"""Choosing γ by a sweep: what each distance offers, and the grid of γ set × depth."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -8,14 +8,12 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from drej_core.analysis.distances import Distance
-from drej_core.data.graph import counted
 from drej_core.figures import colours
 from drej_core.figures.names import names_apart, set_name
 from drej_core.figures.parts import (
     Trace,
     axis,
     bars,
-    dots,
     figure,
     guessing_level,
     level,
@@ -28,13 +26,7 @@ from drej_core.sweeps.cells import Cell, Verdict
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.scoring import Scoring
 
-_NARROWEST_SCALE = 0.01  # or a map full of ties has a colour bar whose ticks all read the same
-
-
-def cell_name(cell: Cell) -> str:
-    config = cell.config
-    name = f"γ = {set_name(config.dilations)}, {counted(config.layers, 'layer')}"
-    return name if config.rejection else f"{name}, RM off"
+_NARROWEST_SCALE = 0.15
 
 
 def label_agreement(profile: Sequence[Distance]) -> Figure:
@@ -100,10 +92,8 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None 
         }
 
     traces = []
-    if scores:
-        traces.append(
-            tiles(scores) | _colour_scale(sorted(scores.values()), _validation_title(sweep))
-        )
+    if verdict:
+        traces.append(tiles(scores) | _colour_scale(scores, verdict, _validation_title(sweep)))
     if waiting := {cell: 0.0 for cell in sweep.cells if cell not in scores}:
         faint = {"colorscale": [[0, colours.FAINT], [1, colours.FAINT]], "showscale": False}
         traces.append(
@@ -121,20 +111,6 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None 
     return figure(traces, x, y, height=height, shapes=shapes)
 
 
-def score_for_cost(sweep: Sweep) -> Figure:
-    """A dot for each cell, with the same customdata as in the map."""
-    traces: list[Trace] = []
-    for farthest in sorted({max(cell.config.rates) for cell in sweep.cells}):
-        cells = {k: it for k, it in enumerate(sweep.cells) if max(it.config.rates) == farthest}
-        x = [cell.train_seconds for cell in cells.values()]
-        y = [cell.val_score for cell in cells.values()]
-        about = {"text": [*map(cell_name, cells.values())], "customdata": list(cells)}
-        colour = colours.ring_colour(farthest)
-        traces.append(dots(f"largest γ = {farthest}", x, y, colour, 9) | about)
-    seconds = axis("Seconds to train", rangemode="tozero")
-    return figure(traces, seconds, percent_axis(_validation_title(sweep)))
-
-
 def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:
     """The axis's title, and each cell's column. Any other axis of the sweep gets columns too."""
     kinds = [cell.config.but(layers=1) for cell in cells]
@@ -150,16 +126,17 @@ def _validation_title(sweep: Sweep) -> str:
     return score_title(sweep.metric, sweep.scoring.split, "Validation")
 
 
-def _colour_scale(ascending: Sequence[float], name: str) -> Trace:
+def _colour_scale(scores: Mapping[Cell, float], verdict: Verdict, name: str) -> Trace:
+    """It spans the winner's margin several times over, so that noise barely changes the shade."""
+    margins = [gap.margin for gap in verdict.gaps.values() if gap.margin < math.inf]
+    top, span = max(scores.values()), max(_NARROWEST_SCALE, 4 * min(margins, default=0))
     title = {"text": name, "side": "right", "font": {"size": 12}}
-    # The worst fifth share one colour, or they would hide the differences that matter.
-    floor = min(ascending[len(ascending) // 5], ascending[-1] - _NARROWEST_SCALE)
     return {
         "textfont": {"weight": 600},
         "colorscale": [[k / 7, colour] for k, colour in enumerate(colours.ramp(8))],
-        "zmin": floor,
-        "zmax": ascending[-1],
-        "colorbar": {"tickformat": ".1%", "thickness": 12, "title": title},
+        "zmin": max(top - span, 0),
+        "zmax": top,
+        "colorbar": {"tickformat": ".0%", "thickness": 12, "title": title},
     }
 
 

@@ -18,6 +18,7 @@ from drej_core.training.config import SETTINGS, Config
 from drej_core.training.run import RunSummary
 
 _ROUNDING = 1e-7
+_WORTH_SAVING = 0.0025  # the most score that a cheaper cell may give up
 
 
 @dataclass(eq=False)
@@ -87,10 +88,19 @@ class Verdict:
         return len(self.scores[self.winner])
 
     @property
+    def finalists(self) -> list[Cell]:
+        """The cells with as many seeds as the winner."""
+        return [cell for cell, scores in self.scores.items() if len(scores) == self.seeds]
+
+    def level(self, cell: Cell) -> float:
+        """Its score as if it had had the winner's seeds, some of which are easier than others."""
+        return float(np.mean(self.scores[self.winner])) - self.gaps[cell].mean
+
+    @property
     def tied(self) -> list[Cell]:
         """The other cells with the winner's very score, on as many seeds."""
-        level = [cell for cell, gap in self.gaps.items() if abs(gap.mean) < _ROUNDING]
-        return [it for it in level if it is not self.winner and len(self.scores[it]) == self.seeds]
+        others = (cell for cell in self.finalists if cell is not self.winner)
+        return [cell for cell in others if abs(self.gaps[cell].mean) < _ROUNDING]
 
     @property
     def close(self) -> list[Cell]:
@@ -103,16 +113,21 @@ class Verdict:
 
     @property
     def recommended(self) -> Cell:
-        """The cheapest close cell, among those tried on as many seeds as the winner."""
+        """The cheapest finalist that is close, and within a quarter of a point."""
         if self.seeds < 2:  # every cell is close then, the worst too
             return self.winner
-        tried = [cell for cell in self.close if len(self.scores[cell]) == self.seeds]
+        gaps = {cell: self.gaps[cell] for cell in self.finalists}
+        tried = [cell for cell, gap in gaps.items() if gap.mean <= min(gap.margin, _WORTH_SAVING)]
         work = {it: it.work or epoch_work(self.graph, it.config) for it in (*tried, self.winner)}
         return min(work, key=lambda cell: (work[cell], self.gaps[cell].mean))
 
 
 def judge(
-    graph: Graph, cells: Sequence[Cell], looks: int = 1, seeds: int | None = None
+    graph: Graph,
+    cells: Sequence[Cell],
+    looks: int = 1,
+    seeds: int | None = None,
+    final: bool = True,
 ) -> Verdict | None:
     """From each cell's first `seeds` runs. None until some cell has a result."""
     scores = {cell: [run.val_score for run in cell.runs[:seeds]] for cell in cells}
@@ -121,13 +136,21 @@ def judge(
         return None
     config = usable[0].config
     one_node = 1 / len(split_nodes(graph, config.seed, config.split).val)
-    best, by_seeds = gaps_to_best([scores[cell] for cell in usable], one_node, looks)
+    best, by_seeds = gaps_to_best([scores[cell] for cell in usable], one_node, looks, final)
     winner = usable[best]
     gaps = {
         cell: _allowing_for_nodes(gap, winner.runs, cell.runs[:seeds], len(usable) * looks)
         for cell, gap in zip(usable, by_seeds, strict=True)
     }
     return Verdict(graph, winner, gaps, {cell: scores[cell] for cell in usable})
+
+
+def lead_of(graph: Graph, cell: Cell, other: Cell) -> Interval | None:
+    """For two cells that were named beforehand, on the seeds that both have."""
+    pair = judge(graph, [cell, other], seeds=min(len(cell.runs), len(other.runs)))
+    if pair is None or len(pair.gaps) < 2:
+        return None
+    return pair.gaps[other] if pair.winner is cell else -pair.gaps[cell]
 
 
 def _allowing_for_nodes(

@@ -1,6 +1,5 @@
 """A sweep's results as a typed DataFrame."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -50,7 +49,7 @@ def by_cell(
             if every_test_score or cell is recommended:
                 row |= _means(cell, "test")
             if verdict and (gap := verdict.gaps.get(cell)):
-                row |= {"behind_winner": gap.mean, "margin": _finite(gap.margin)}
+                row |= {"behind_winner": gap.mean, "margin": gap.finite_margin}
             counts = {"seeds": len(cell.runs), "train_seconds": cell.train_seconds}
             yield row | counts | {"recommended": cell is recommended, "error": cell.error}
 
@@ -75,11 +74,7 @@ def _means(cell: Cell, part: str) -> Row:
     if cell.val_score is None:
         return means
     interval = mean_interval([getattr(run, f"{part}_score") for run in cell.runs])
-    return means | {f"{part}_margin": _finite(interval.margin)}
-
-
-def _finite(margin: float) -> float | None:
-    return margin if math.isfinite(margin) else None
+    return means | {f"{part}_margin": interval.finite_margin}
 
 
 def _typed(rows: list[Row], columns: list[str]) -> pd.DataFrame:

@@ -5,8 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent import futures
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, Self
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from drej_core import limits
 from drej_core.data.graph import Graph
@@ -15,7 +15,7 @@ from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_mem
 from drej_core.sweeps.cells import Cell, Verdict, grid, judge
 from drej_core.sweeps.latex import latex_table
 from drej_core.sweeps.store import Store
-from drej_core.training.budget import epoch_works, structure_cost
+from drej_core.training.budget import affordable_works, structure_cost
 from drej_core.training.config import SETTINGS, Config
 from drej_core.training.scoring import Scoring
 from drej_core.workers.job import Job
@@ -24,6 +24,8 @@ from drej_core.workers.task import Task
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+T = TypeVar("T")
 
 
 class Sweep:
@@ -61,6 +63,19 @@ class Sweep:
         self._alive = self.cells
         self.began = time.monotonic()
         self._ended: futures.Future[None] = futures.Future()
+
+    @property
+    def request(self) -> Hashable:
+        """Equal for sweeps that train the same runs."""
+        return self.graph.fingerprint, tuple(self._configs), self.seeds, self.race
+
+    def again(self) -> "Sweep":
+        """A new one that resumes from the finished runs, not yet started."""
+        return Sweep(self.graph, self._configs, self.seeds, race=self.race, **self._where)
+
+    @property
+    def _where(self) -> dict[str, Any]:
+        return {"pool": self._pool, "store": self.store, "owner": self._owner}
 
     def start(self) -> Self:
         self.began = time.monotonic()
@@ -114,7 +129,7 @@ class Sweep:
     @property
     def remaining_runs(self) -> int:
         """At most; a race may need fewer."""
-        return sum(self.seeds - len(cell.by_seed) for cell in self._alive if not cell.error)
+        return sum(self.seeds - len(cell.by_seed) for cell in self._due() if not cell.error)
 
     @property
     def total_runs(self) -> int:
@@ -137,7 +152,7 @@ class Sweep:
         """Who leads so far, on the seeds that every cell still in the running has finished."""
         shared = min((len(cell.runs) for cell in self._alive if not cell.error), default=0)
         looks = max(1, self.seeds - 1) if self.race else 1
-        return judge(self.graph, self.cells, looks, seeds=max(shared, 1))
+        return judge(self.graph, self.cells, looks, max(shared, 1), final=shared == self.seeds)
 
     @property
     def best(self) -> Config | None:
@@ -180,41 +195,58 @@ class Sweep:
     def _work(self) -> None:
         try:
             with explaining_lack_of_memory():
-                if self.race:
-                    self._weigh_cells()
-                    self._run_race()
-                else:
-                    self._train_up_to(self.seeds)
+                self._search()
         except BaseException as error:
             self._ended.set_exception(error)
         else:
             self._ended.set_result(None)
+
+    def _search(self) -> None:
+        if self.race:
+            self._weigh_cells()
+            self._run_race()
+        else:
+            self._train(self._due(), self.seeds)
+
+    def _due(self) -> list[Cell]:
+        """The cells that get the next seed, in the order in which they start."""
+        return self._alive
 
     def _weigh_cells(self) -> None:
         """The recommendation needs the cells' costs, which on a large graph take a search."""
         if structure_cost(self.graph).light:
             return
         configs = tuple(cell.config for cell in self.cells)
-        task = self._workers.start(Task.on_graph(epoch_works, self.graph, configs), self._owner)
-        while not (task.done or self.cancelled):
-            futures.wait([task.finished], 0.1)
-        self._workers.release(task, self._owner)
-        if not self.cancelled:
-            for cell, work in zip(self.cells, task.result(), strict=True):
+        for works in self._compute([Task.on_graph(affordable_works, self.graph, configs)]):
+            for cell, work in zip(self.cells, works, strict=True):
                 cell.work = work
+
+    def _compute(self, tasks: Sequence[Task[T]]) -> list[T]:
+        """Their results, or none once the sweep is cancelled."""
+        started = [self._workers.start(task, self._owner) for task in tasks]
+        while not (self.cancelled or all(task.done for task in started)):
+            futures.wait([task.finished for task in started], 0.1)
+        for task in started:
+            self._workers.release(task, self._owner)
+        return [] if self.cancelled else [task.result() for task in started]
 
     def _run_race(self) -> None:
         """Waits for each seed to finish, so that timing has no say in who goes on."""
         for seeds in range(1, self.seeds + 1):
-            self._train_up_to(seeds)
+            self._train(self._due(), seeds)
             while any(cell.error for cell in self._alive):  # those that it beat get another chance
                 self._alive = [cell for cell in self.cells if not cell.error]
-                self._train_up_to(seeds)
-            if not self.cancelled and (standing := self.standing()):
-                close = standing.close
-                self._alive = [cell for cell in self._alive if cell in close]
+                self._train(self._due(), seeds)
+            if not self.cancelled and seeds < self.seeds and (standing := self.standing()):
+                order = sorted(self._alive, key=lambda cell: standing.gaps[cell].mean)
+                staying = {*standing.close, *self._always_staying(order)}
+                self._alive = [cell for cell in self._alive if cell in staying]
 
-    def _train_up_to(self, seeds: int) -> None:
+    def _always_staying(self, best_first: list[Cell]) -> list[Cell]:
+        """A noisy cell can lead by luck, which only a rival on every seed will show."""
+        return best_first[:2]
+
+    def _train(self, cells: Sequence[Cell], seeds: int) -> None:
         running: dict[Job, list[tuple[Cell, int]]] = {}  # seeds as an axis can make runs coincide
 
         def collect(most_running: int) -> None:
@@ -226,7 +258,7 @@ class Sweep:
                     self._record(job, running.pop(job))
 
         try:
-            for seed, cell in itertools.product(range(seeds), self._alive):
+            for seed, cell in itertools.product(range(seeds), cells):
                 if self.cancelled:
                     break
                 if seed in cell.by_seed:
@@ -285,6 +317,11 @@ def _check_last_seed(first: int, seeds: int) -> None:
         )
 
 
+def workers_for(workers: int | None, cluster: str | None) -> AbstractContextManager[Pool | None]:
+    """A pool for one call, or None for the process's own."""
+    return Pool(workers, cluster) if workers is not None or cluster else nullcontext()
+
+
 def sweep(
     graph: Graph,
     base: Config | None = None,
@@ -301,7 +338,5 @@ def sweep(
     The result has `best`, `verdict()`, `to_frame()` and `to_latex()`.
     """
     configs = grid(base, **axes)
-    with ExitStack() as stack:
-        own_pool = workers is not None or cluster
-        pool = stack.enter_context(Pool(workers, cluster)) if own_pool else None
+    with workers_for(workers, cluster) as pool:
         return Sweep(graph, configs, seeds, race=race, pool=pool).start().wait(progress)

@@ -53,8 +53,17 @@ def epoch_work(graph: Graph, config: Config) -> float:
     return _UNTRAINED_SHARE * work if entry.reads_labels else work
 
 
-def epoch_works(graph: Graph, configs: Sequence[Config]) -> list[float]:
-    return [epoch_work(graph, config) for config in configs]
+def affordable_works(graph: Graph, configs: Sequence[Config]) -> list[float | None]:
+    """Each one's `epoch_work`, or None if it is past the limits."""
+
+    def work(config: Config) -> float | None:
+        try:
+            check_budget(graph, config)
+        except InputError:
+            return None
+        return epoch_work(graph, config)
+
+    return [*map(work, configs)]
 
 
 def training_bytes(graph: Graph, config: Config) -> int:

@@ -190,15 +190,3 @@ def test_a_warning_goes_with_its_cause_and_reset_wipes_refused_text(tab):
     rate.press("Enter")
     tab.button("Reset all").click()
     expect(rate).to_have_value("0.01")
-
-
-def test_clear_all_clears_and_a_good_set_ends_the_warning_of_a_bad_one(tab):
-    tab.open("tune?dataset=karate&max_epochs=1")
-    tab.button("Clear all").click()
-    tab.text("Choose at least one γ set")
-    box = tab.page.get_by_role("combobox", name="γ sets")
-    for text in ("x", "1,5"):
-        tab.type(box, text)
-        tab.page.get_by_role("option", name=f"Add: {text}").click()
-        expect(tab.page.get_by_text("dilations must be")).to_have_count(int(text == "x"))
-    tab.text("Done:")

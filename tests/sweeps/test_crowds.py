@@ -155,7 +155,7 @@ def test_files_are_read_and_written_by_workers_as_they_are_here(pool):
 def test_a_race_on_a_large_graph_has_a_worker_estimate_its_rings(pool, tmp_path):
     graph, configs = generate_graph(nodes=5001), grid(Config(max_epochs=1), dilations=[1, 2])
     race = Sweep(graph, configs, 1, race=True, pool=pool, store=Store(tmp_path / "store"))
-    assert [it.work for it in race.start().wait().cells] == budget.epoch_works(graph, configs)
+    assert [it.work for it in race.start().wait().cells] == budget.affordable_works(graph, configs)
 
 
 def test_a_run_past_the_limit_is_refused_without_a_worker(pool):

@@ -5,7 +5,7 @@ from hypothesis import given
 from scipy import stats
 
 from drej_core import load_graph
-from drej_core.analysis.distances import distance_profile, suggested_sets
+from drej_core.analysis.distances import distance_profile
 from drej_core.data.splits import split_nodes
 from drej_core.sweeps.statistics import gaps_to_best, mean_interval
 
@@ -30,6 +30,21 @@ def test_equal_cells_rarely_have_a_clear_winner(cells, seeds):
         best, gaps = gaps_to_best(rng.normal(size=seeds) * 3 + rng.normal(size=(cells, seeds)))
         clear += all(gap.low > 0 for cell, gap in enumerate(gaps) if cell != best)
     assert clear <= 65
+
+
+@pytest.mark.parametrize(("cells", "seeds"), [(2, 2), (5, 3), (28, 5)])
+def test_one_far_noisier_cell_rarely_makes_a_clear_winner(cells, seeds):
+    rng, clear, noise = np.random.default_rng(0), 0, np.r_[10, np.ones(cells - 1)][:, None]
+    for _ in range(400):
+        best, gaps = gaps_to_best(rng.normal(size=(cells, seeds)) * noise)
+        clear += all(gap.low > 0 for cell, gap in enumerate(gaps) if cell != best)
+    assert clear <= 28
+
+
+def test_a_cell_with_one_seed_is_behind_only_by_more_than_the_others_noise():
+    finalists = np.random.default_rng(0).normal(size=(3, 5))
+    *_, near, far = gaps_to_best([*finalists, [finalists[0, 0] - 1], [-20]])[1]
+    assert near.low < 0 < far.low
 
 
 def test_pairing_finds_a_small_lead_under_large_differences_between_splits():
@@ -58,5 +73,6 @@ def test_label_agreement_is_the_literal_mean_over_training_nodes(graph):
 
 
 def test_the_labels_alone_point_at_the_right_distance():
-    assert suggested_sets(distance_profile(load_graph("opposites")))[0] == (2,)
-    assert suggested_sets(distance_profile(load_graph("cora")))[0] == (1,)
+    for name, distance in (("opposites", 2), ("cora", 1)):
+        profile = distance_profile(load_graph(name))
+        assert max(profile, key=lambda it: it.agreement).distance == distance

@@ -16,6 +16,7 @@ from drej_core.sweeps import sweep as sweep_module
 from drej_core.sweeps.cells import grid
 from drej_core.sweeps.store import Store, run_key
 from drej_core.sweeps.sweep import Sweep
+from drej_core.sweeps.tuner.tuning import Tuning
 from drej_core.training.trainer import Trainer
 from drej_core.workers import pool, worker
 from drej_core.workers.lanes import WorkerLostError
@@ -168,17 +169,17 @@ def test_a_lesson_stored_by_the_first_release_opens(tmp_path, monkeypatch):
 
 def test_the_tuner_page_shows_an_unfinished_sweep_as_that(lane):
     lane.mishap = raising(WorkerLostError)
-    stopped = Sweep(load_graph("karate"), CONFIGS, 4).start()
+    stopped = Tuning(load_graph("karate"), CONFIGS[0], 4).start()
     with pytest.raises(UnfinishedError):
         stopped.wait()
 
     def script(stopped):
         from session.live import stop_or_resume, sweep_progress
-        from views.tune.verdict import verdict_text
+        from views.tune.answer import answer_panel
 
         sweep_progress(stopped)
         stop_or_resume("tune", stopped)
-        verdict_text(stopped, stopped.standing())
+        answer_panel(stopped, stopped.standing())
 
     page = AppTest.from_function(script, args=(stopped,), default_timeout=60).run()
     assert not (page.exception or page.success or page.caption)

@@ -6,8 +6,9 @@ from drej_core.analysis.comparison import Outcome, wins_and_losses
 from drej_core.figures import colours
 from drej_core.figures.paint import Paint, Swatch
 from drej_core.figures.runs import Shown, gates_by_layer, score_curves
-from drej_core.sweeps.cells import Cell
+from drej_core.sweeps.cells import Cell, Verdict
 from drej_core.sweeps.sweep import Sweep
+from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring
 from session.visitor import Visitor
 from widgets.bound import bound
@@ -16,7 +17,17 @@ from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 
 
-def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) -> None:
+def detail_panel(visitor: Visitor, sweep: Sweep, verdict: Verdict | None, config: Config) -> None:
+    cell = next((it for it in sweep.cells if it.config == config), None)
+    if cell is not None and cell.error:
+        st.error(plain(cell.error))
+    elif cell is None or verdict is None or not cell.runs:
+        st.caption("This cell has no finished run yet.")
+    else:
+        _beside_another(visitor, sweep, cell, verdict.winner)
+
+
+def _beside_another(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) -> None:
     rivals = {it.config.describe(): it for it in sweep.cells if it is not cell}
     slot = f"rival-{sweep.graph.fingerprint}"
     name = st.session_state.get(slot)
@@ -34,15 +45,6 @@ def detail_panel(visitor: Visitor, sweep: Sweep, cell: Cell, usual_rival: Cell) 
             value=name,
             on_change=lambda new: st.session_state.update({slot: new}),
         )
-        if st.button("Open in the Playground", type="primary"):
-            visitor.use_config(cell.config)
-            st.switch_page("views/playground/page.py")
-    if cell.error:
-        st.error(plain(cell.error))
-        return
-    if not cell.runs:
-        st.caption("This cell has no finished run yet.")
-        return
 
     graph, run = sweep.graph, cell.runs[0]
     other = rivals[name].runs[0] if name and rivals[name].runs else None

@@ -1,85 +1,60 @@
-"""Find a good γ set, and see whether its lead is more than noise."""
+"""Find a good γ set, and see whether dilation helps at all."""
 
 import streamlit as st
 
-from drej_core.analysis.distances import distance_profile
-from drej_core.figures.tuning import gamma_map, score_for_cost
-from drej_core.sweeps.cells import Cell, Verdict
+from drej_core.figures.tuner import estimated_map
+from drej_core.sweeps.tuner.search import base_config
+from drej_core.sweeps.tuner.tuning import Tuning
 from session.live import live, stop_or_resume, sweep_progress
-from session.tasks import computed
 from session.visitor import current_visitor
-from views.tune.detail import detail_panel
-from views.tune.plan import plan_controls
-from views.tune.profile import profile_panel
-from views.tune.verdict import verdict_text
+from views.tune.answer import answer_panel, estimate_caption
+from views.tune.folds import folded_panels, table_downloads
+from views.tune.plan import hand_controls, plan_for
+from views.tune.selection import cell_controls, select_clicked, selected_config
 from widgets.chart import chart
 from widgets.controls import scene_bar
-from widgets.downloads import download
+
+_CATCH_UP_SECONDS = 0.3  # for a tuning that only reads the store, so that the map does not blink
+_ANSWER_PIXELS = 370  # fixed, so that the controls below stay put when the answer comes
 
 visitor = current_visitor()
-data, cells = st.columns([1, 3.2], vertical_alignment="top")
-with data:
-    graph = scene_bar(shown=(), hidden=("layers", "dilations", "rejection"))
-seed, split = visitor.config.seed, visitor.config.split
-profile = computed(distance_profile, graph, seed, split, doing="Surveying the distances…")
-with cells:
-    plan = plan_controls(visitor, graph, profile)
-if not (plan.sets and plan.depths):
-    if earlier := visitor.sweeps.pop("tune", None):
-        earlier.cancel()
-    st.info("Choose at least one γ set and one depth.")
-    st.stop()
-configs = plan.configs(visitor.config)
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    st.title("Which γ suits this graph?", anchor=False, width="content")
+    graph = scene_bar(shown=(), hidden=("layers", "dilations"))
 if not visitor.config.reads("dilations"):
     st.caption("The chosen model has no γ, so this page tunes GraphDRej.")
-sweep = visitor.sweep("tune", graph, configs, plan.seeds, race=True)
-chosen_slot = f"chosen-cell-{graph.fingerprint}"
-
-
-def choose(number: int) -> None:
-    st.session_state[chosen_slot] = sweep.cells[number].config
-
-
-def table(by: str) -> bytes:
-    from drej_core.export.tables import as_csv  # loads pandas
-
-    return as_csv(sweep.to_frame(by, every_test_score=False))
-
-
-def cell_in_view(verdict: Verdict | None) -> Cell | None:
-    if (clicked := st.session_state.get(chosen_slot)) in configs:
-        return sweep.cell(clicked)
-    if verdict is None:
-        return None
-    return verdict.recommended if sweep.complete else verdict.winner
+base, plan = base_config(graph, visitor.config), plan_for(visitor, graph)
+asked = Tuning(graph, base, plan.seeds, also=plan.configs(base), owner=visitor.owner)
+tuning = visitor.keep_running("tune", asked)
+if tuning is asked:
+    tuning.racing.wait(_CATCH_UP_SECONDS)
 
 
 def results() -> None:
-    verdict = sweep.standing()
-    cell = cell_in_view(verdict)
-    before, after = st.columns([1, 2.3], gap="large")
-    with before:
-        profile_panel(profile)
-    with after:
-        with st.container(horizontal=True, vertical_alignment="center", height=52, border=False):
+    verdict = tuning.standing()
+    selected = selected_config(tuning, verdict)
+    words, picture = st.columns([1, 1.35], gap="large")
+    with words:
+        with st.container(height=_ANSWER_PIXELS, border=False, gap="xsmall"):
+            answer_panel(tuning, verdict)
+        with st.container(horizontal=True, vertical_alignment="center", height=46, border=False):
             with st.container(width="stretch"):
-                sweep_progress(sweep)
-            stop_or_resume("tune", sweep)
-            if sweep.complete:
-                download("Table", "sweep.csv", lambda: table("cell"))
-                download("By seed", "sweep-seeds.csv", lambda: table("seed"))
-                download("LaTeX", "sweep.tex", lambda: sweep.to_latex(every_test_score=False))
-        chart("map", gamma_map(sweep, verdict, cell), on_click=choose)
-        verdict_text(sweep, verdict)
-        st.caption(
-            f"Mean validation {sweep.scoring.name} in %, on {sweep.split_name}. All cells share "
-            "their seeds; one in brackets has had fewer than ★. Click a cell to look inside."
-        )
-
-    if verdict is not None and cell is not None:
-        detail_panel(visitor, sweep, cell, verdict.winner)
-        st.markdown("**What a rate costs:** the best buys are at the top left.")
-        chart("cost", score_for_cost(sweep), 260, on_click=choose)
+                sweep_progress(tuning)
+            stop_or_resume("tune", tuning)
+        if selected:
+            cell_controls(visitor, tuning, selected)
+    if selected:
+        with picture:
+            figure = estimated_map(tuning, verdict, selected)
+            chart("map", figure, on_click=lambda cell: select_clicked(tuning, cell))
+            estimate_caption(tuning)
+        folded_panels(visitor, tuning, verdict, selected)
 
 
-live(results, [sweep], every=0.7)
+live(results, [tuning], every=0.5)
+by_hand = st.expander("Choose cells by hand", key="tune-by-hand", on_change="rerun")
+if by_hand.open:
+    with by_hand:
+        hand_controls(visitor, graph, tuning.seeds)
+if tuning.complete:
+    table_downloads(tuning)

@@ -1,4 +1,4 @@
-"""Which cells to try."""
+"""The cells that the visitor adds to the tuner's own. A browser keeps them through a reload."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,60 +6,68 @@ from typing import Any
 
 import streamlit as st
 
-from drej_core.analysis.distances import Distance, subsets, suggested_sets
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.figures.names import set_name
 from drej_core.settings import is_schedule
 from drej_core.sweeps.cells import grid
+from drej_core.sweeps.tuner.estimate import NAMING, SETS
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
 from widgets.bound import bound
+from widgets.messages import plain
 
-_QUICK_MEGABYTES = 75
 _RM = {"On": (True,), "Off": (False,), "Both": (True, False)}
 
 
 @dataclass(frozen=True)
 class Plan:
-    sets: tuple[tuple, ...]  # γ sets or schedules
-    depths: tuple[int, ...] = (1, 2, 3, 4)
+    cells: tuple[dict[str, Any], ...] = ()  # trained with a click: the settings that name them
+    sets: tuple[tuple, ...] = ()  # γ sets or schedules
+    depths: tuple[int, ...] = (2, 4)
     rejection: str = "On"
-    seeds: int = 5
+    seeds: int | None = None
 
     def configs(self, base: Config) -> list[Config]:
-        if not base.reads("dilations"):
-            base = base.but(model="graphdrej")
-        return grid(base, rejection=_RM[self.rejection], dilations=self.sets, layers=self.depths)
+        configs = [base.but(**settings) for settings in self.cells]
+        if self.sets and self.depths:
+            rejection = _RM[self.rejection]
+            configs += grid(base, rejection=rejection, dilations=self.sets, layers=self.depths)
+        return configs
+
+
+def plan_for(visitor: Visitor, graph: Graph) -> Plan:
+    """This tab's or, in a new one, the browser's last if that was for this graph."""
+    fingerprint, last = visitor.belongings.choices.get("plan", (None, None))
+    first = last if fingerprint == graph.fingerprint else Plan()
+    return st.session_state.setdefault(f"plan-{graph.fingerprint}", first)
+
+
+def _change(visitor: Visitor, graph: Graph, **changes: Any) -> None:
+    plan = replace(plan_for(visitor, graph), **changes)
+    st.session_state[f"plan-{graph.fingerprint}"] = plan
+    visitor.belongings.choices["plan"] = (graph.fingerprint, plan)
+
+
+def add_cell(visitor: Visitor, graph: Graph, config: Config) -> None:
+    settings = {name: getattr(config, name) for name in NAMING}
+    _change(visitor, graph, cells=(*plan_for(visitor, graph).cells, settings))
 
 
 def _set_order(rates: tuple) -> tuple:
     return is_schedule(rates), len(rates), rates
 
 
-def _first_plan(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
-    """The browser's last, if that was for this graph, so that a reload keeps it."""
-    fingerprint, plan = visitor.belongings.choices.get("plan", (None, None))
-    if fingerprint == graph.fingerprint:
-        return plan
-    quick = [it.distance for it in profile[:3] if it.megabytes < _QUICK_MEGABYTES] or [1]
-    suggested = [it for it in suggested_sets(profile) if len(it) == 1 or set(it) <= set(quick)]
-    return Plan(tuple(dict.fromkeys(subsets(quick) + suggested)))
-
-
-def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Plan:
-    slot = f"plan-{graph.fingerprint}"
-    if slot not in st.session_state:
-        st.session_state[slot] = _first_plan(visitor, graph, profile)
-    plan: Plan = st.session_state[slot]
+def hand_controls(visitor: Visitor, graph: Graph, seeds: int) -> None:
+    plan, complaints = plan_for(visitor, graph), st.session_state.setdefault("plan-errors", [])
 
     def field(name: str, shown: Any, read: Callable[[Any], Any] = lambda it: it) -> dict[str, Any]:
         def change(new: Any) -> None:
+            complaints.clear()
             try:
-                st.session_state[slot] = replace(st.session_state[slot], **{name: read(new)})
-                visitor.belongings.choices["plan"] = (graph.fingerprint, st.session_state[slot])
+                _change(visitor, graph, **{name: read(new)})
             except InputError as error:
-                visitor.notices.append(str(error))
+                complaints.append(str(error).replace("dilations", "A γ set"))
 
         return {"key": f"tune-{name}", "value": shown, "on_change": change}
 
@@ -70,22 +78,23 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
 
         return read
 
+    st.caption("Each of these sets, at each of these depths, races the tuner's own finalists.")
     with st.container(horizontal=True):
         bound(
             st.multiselect,
             "γ sets",
-            options=[set_name(it) for it in dict.fromkeys([*subsets([1, 2, 3, 4]), *plan.sets])],
+            options=[set_name(it) for it in dict.fromkeys([*SETS, *plan.sets])],
             accept_new_options=True,
             max_selections=16,
             select_all=False,  # or Enter would add every set that resembles the typed one
             wrap=True,
-            help="Type any set, such as 1,5, or a schedule of sets by layer, such as 1/2/4.",
+            help="Type any set, such as 1,8, or a schedule of sets by layer, such as 1/2/4.",
             **field("sets", [set_name(it) for it in plan.sets], checked("dilations")),
         )
         bound(
             st.multiselect,
             "Depths",
-            options=[str(depth) for depth in sorted({*range(1, 7), 8, 12, 16, 32, *plan.depths})],
+            options=[str(depth) for depth in sorted({*range(1, 9), 12, 16, 32, *plan.depths})],
             accept_new_options=True,
             max_selections=12,
             select_all=False,
@@ -107,6 +116,7 @@ def plan_controls(visitor: Visitor, graph: Graph, profile: list[Distance]) -> Pl
             max_value=30,
             width=130,
             help="The most that a cell gets. One that falls clearly behind gets no more.",
-            **field("seeds", plan.seeds),
+            **field("seeds", seeds),
         )
-    return plan
+    for complaint in complaints:
+        st.warning(plain(complaint))

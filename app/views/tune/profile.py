@@ -4,19 +4,29 @@ import math
 
 import streamlit as st
 
-from drej_core.analysis.distances import Distance, suggested_sets
-from drej_core.figures.names import set_name
+from drej_core.analysis.distances import Distance, distance_profile
+from drej_core.data.graph import Graph
 from drej_core.figures.tuning import label_agreement
+from drej_core.training.config import Config
+from session.tasks import computed
 from widgets.chart import chart
 
 
-def profile_panel(profile: list[Distance]) -> None:
-    st.markdown(
-        "**Before training:** do labels agree at distance γ?",
-        help="How often two training nodes at that distance share a label, with a 95% margin. "
-        "Validation and test labels are not read.",
-    )
-    chart("agreement", label_agreement(profile), 230)
+def profile_panel(graph: Graph, config: Config) -> None:
+    doing = "Surveying the distances…"
+    profile = computed(distance_profile, graph, config.seed, config.split, doing=doing)
+    bars, table = st.columns(2, gap="large")
+    with bars:
+        chart("agreement", label_agreement(profile), 230)
+        st.caption(
+            "How often two training nodes at that distance share a label, with a 95% margin. "
+            "Validation and test labels are not read."
+        )
+    with table:
+        _ring_table(profile)
+
+
+def _ring_table(profile: list[Distance]) -> None:
     rows = ["| γ | Ring size | Empty | Time | Memory |", "|--:|--:|--:|--:|--:|"]
     for it in profile:
         size = f"{it.ring_size:,.1f}" if it.ring_size < 100 else f"{it.ring_size:,.0f}"
@@ -28,12 +38,7 @@ def profile_panel(profile: list[Distance]) -> None:
             f"| {it.relative_time:,.1f}× | {memory} |"
         )
     st.markdown("\n".join(rows))
-    if sets := suggested_sets(profile):
-        st.markdown(
-            ", then ".join([f"Try **γ = {set_name(sets[0])}** first", *map(set_name, sets[1:])])
-        )
-    else:
-        st.markdown("No distance agrees clearly more than chance, so compare with the MLP too.")
     st.caption(
-        "Time is an estimate for one kernel. A node whose ring is empty hears nothing there."
+        "Time and memory are estimates for one kernel on whole rings. A node whose ring is empty "
+        "hears nothing there."
     )

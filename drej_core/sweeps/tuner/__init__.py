@@ -1,0 +1,1 @@
+"""The tuner: estimate every γ set, train the promising ones, and say what was found."""
