@@ -67,7 +67,7 @@ def _report(tuning: Tuning, answer: Answer) -> dict[str, Any]:
 
 
 def _interval(interval: Interval | None) -> dict[str, float | None] | None:
-    return interval and {"mean": interval.mean, "margin": interval.finite_margin}
+    return {"mean": interval.mean, "margin": interval.finite_margin} if interval else None
 
 
 def _print_text(tuning: Tuning, answer: Answer) -> None:

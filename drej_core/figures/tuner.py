@@ -239,8 +239,8 @@ def score_for_cost(tuning: Tuning, verdict: Verdict) -> Figure:
     slowest = max((cell.train_seconds or 0 for cell in cells), default=1)
     lowest = min(map(verdict.level, cells), default=0)
     for cell, dash in zip(tuning.baselines, ("dash", "dot", "dashdot"), strict=False):
-        if (cell.val_score or 0) > lowest:
-            name, y = cell.config.entry.label, [cell.val_score] * 2
+        if (score := cell.val_score or 0) > lowest:
+            name, y = cell.config.entry.label, [score, score]
             traces.append(line(name, [0, 1.05 * slowest], y, colours.GREY, dash, width=1.4))
     return figure(
         traces,

@@ -41,6 +41,7 @@ def test_cells_chosen_by_hand_join_the_map_and_outlast_a_reload(tab):
     tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
     tab.text("Choose cells by hand").click()
     box = tab.page.get_by_role("combobox", name="γ sets")
+    tab.at_rest().button("LaTeX").scroll_into_view_if_needed()  # a scroll closes the box's list
     for text in ("x", "2,7"):
         tab.type(box, text)
         expect(tab.page.get_by_role("option", name=f"Add: {text}")).to_be_visible()

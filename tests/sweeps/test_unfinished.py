@@ -129,13 +129,16 @@ def test_a_lesson_with_a_failed_run_is_not_stored(lane, tmp_path, capsys):
 
 
 def test_a_race_whose_leader_fails_takes_back_those_that_it_beat(lane):
-    graph, (near, far) = load_graph("opposites"), grid(Config(max_epochs=30), dilations=[1, 2])
-    before = Sweep(graph, [near, far], 5, race=True).start().wait()
-    assert before.best == far and len(before.cell(near).runs) < 5
+    graph, near = load_graph("opposites"), Config(max_epochs=30, dilations=1)
+    configs = [near, *grid(near.but(dilations=2), layers=[3, 4])]
+    before = Sweep(graph, configs, 5, race=True).start().wait()
+    assert before.best != near and len(before.cell(near).runs) < 5
     lane.mishap = lambda it: (
-        it.config == far.but(seed=4) and worker.Reply(error=InputError("Diverged."))
+        it.config.rates == (2,)
+        and it.config.seed == 4
+        and worker.Reply(error=InputError("Diverged."))
     )
-    after = Sweep(graph, [near, far], 5, race=True, reuse=False).start().wait()
+    after = Sweep(graph, configs, 5, race=True, reuse=False).start().wait()
     assert after.best == near and len(after.cell(near).runs) == 5
 
 

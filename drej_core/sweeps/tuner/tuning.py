@@ -92,7 +92,7 @@ class Tuning(Sweep):
     def answer(self) -> Answer | None:
         """None unless it is complete, and some cell could be trained."""
         verdict = self.verdict()
-        return verdict and Answer(verdict, self.baselines)
+        return Answer(verdict, self.baselines) if verdict else None
 
     @property
     def recommended(self) -> Config | None:
