@@ -8,6 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from drej_core.data.named import DATASETS
 from drej_core.errors import InputError
+from drej_core.lesson.examples import WORKS
 from drej_core.settings import as_text
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import OWN_GRAPH, PIN_LETTERS, Settings, Visitor
@@ -28,6 +29,8 @@ def read(visitor: Visitor, page: str) -> None:
             scene = scene or visitor.belongings.last_scene
         if scene:
             _adopt(visitor, scene)
+        elif is_new and not page:  # the first screen
+            visitor.show(WORKS)
         visitor.places[page] = params
     visitor.page = page
 

@@ -10,6 +10,7 @@ from drej_core.data.graph import Graph
 from drej_core.data.named import load_named
 from drej_core.errors import InputError
 from drej_core.export.snippets import Source
+from drej_core.lesson.examples import DATASET, EXAMPLES, Example
 from drej_core.nn.catalogue import MODELS
 from drej_core.sweeps.sweep import Sweep
 from drej_core.training.budget import check_size
@@ -104,6 +105,29 @@ class Visitor:
 
     def use_config(self, config: Config) -> None:
         self.settings = config.changes()
+
+    @property
+    def example(self) -> Example | None:
+        """The first screen's example that the chosen graph and settings make, if any."""
+        config = self.config
+        found = (it for it in EXAMPLES if (DATASET, it.config) == (self.dataset, config))
+        return next(found, None)
+
+    def show(self, example: Example) -> None:
+        """The visitor's own pins stay. Those of another example go."""
+        self.choose_dataset(DATASET)
+        self.use_config(example.config)
+        of_examples = [config for it in EXAMPLES for config in it.beside]
+        own = [letter for letter, config in self.pinned.items() if config not in of_examples]
+        self.pins = {letter: self.pins[letter] for letter in own}
+        for config in example.beside:
+            self.pin(config)
+
+    def pin(self, config: Config) -> None:
+        """Under the first free letter, unless there is none or it is pinned already."""
+        free = [letter for letter in PIN_LETTERS if letter not in self.pins]
+        if free and config not in self.pinned.values():
+            self.pins[free[0]] = config.changes()
 
     def drop_vanished_models(self) -> None:
         """An edit can take a model out of its plug-in."""

@@ -13,6 +13,7 @@ from drej_core.sweeps.presets import presets
 from drej_core.training.config import SETTINGS
 from session.notices import show_notices
 from session.visitor import OWN_GRAPH, Visitor, current_visitor
+from widgets import browser
 from widgets.bound import bound, redraw
 from widgets.messages import plain
 
@@ -81,6 +82,7 @@ def _model(visitor: Visitor) -> None:
 def _layers(visitor: Visitor) -> None:
     depths = sorted({*_DEPTHS, visitor.config.layers})
     bound(st.select_slider, options=depths, width=250, **_setting(visitor, "layers"))
+    browser.mount("stops", {"label": SETTINGS["layers"].label, "stops": depths}, "depth")
 
 
 def _dilations(visitor: Visitor) -> None:

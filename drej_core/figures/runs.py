@@ -19,6 +19,7 @@ from drej_core.figures.parts import (
     dots,
     figure,
     guessing_level,
+    labelled_figure,
     level,
     line,
     score_axis,
@@ -29,6 +30,7 @@ from drej_core.training.run import Epoch, RunSummary
 from drej_core.training.scoring import Scoring
 
 _MOST_BARS = 16
+_HEIGHT = 300
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,10 @@ class Shown:
 
 
 def score_curves(
-    *runs: RunSummary | Shown, scoring: Scoring | None = None, tell_test: bool = True
+    *runs: RunSummary | Shown,
+    scoring: Scoring | None = None,
+    tell_test: bool = True,
+    height: int = _HEIGHT,
 ) -> Figure:
     """Each run's validation score, and the main one's training score and chosen epoch.
 
@@ -66,13 +71,15 @@ def score_curves(
         raise InputError("Runs with different metrics cannot share a figure of scores.")
     if summary is not None:
         text = f"chosen: test {summary.test_score:.1%}" if tell_test else "chosen"
-        side = "bottom left" if summary.best_epoch > 0.55 * epochs[1] else "bottom right"
-        label = {"mode": "markers+text", "text": [text], "textposition": side}
+        height_of_text = "bottom" if summary.val_score > 0.5 else "top"
+        side = "left" if summary.best_epoch > 0.55 * epochs[1] else "right"
+        label = {"mode": "markers+text", "text": [text], "textposition": f"{height_of_text} {side}"}
         traces.append(_chosen(summary, summary.val_score) | label)
-    return figure(traces, axis("Epoch", range=epochs), score_axis(metric, split))
+    x, y = axis("Epoch", range=epochs), score_axis(metric, split)
+    return labelled_figure(traces, x, y, "The score by epoch.", height=height)
 
 
-def loss_curves(*runs: RunSummary | Shown) -> Figure:
+def loss_curves(*runs: RunSummary | Shown, height: int = _HEIGHT) -> Figure:
     shown = _as_shown(runs)
     traces = _curves(shown, "loss")
     if (summary := shown[0].summary) is not None:
@@ -81,10 +88,11 @@ def loss_curves(*runs: RunSummary | Shown) -> Figure:
     y = axis("Loss", range=[0, 1.05 * max(losses, default=2)])
     if max(losses, default=0) > 20:  # a first epoch that blew up would flatten all the rest
         y = axis("Loss", type="log")
-    return figure(traces, axis("Epoch", range=_epoch_range(shown)), y)
+    x = axis("Epoch", range=_epoch_range(shown))
+    return labelled_figure(traces, x, y, "The loss by epoch.", height=height)
 
 
-def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
+def gates_by_layer(*runs: RunSummary | Shown, height: int = _HEIGHT) -> Figure:
     """The main run's gates at its chosen epoch, and the others' as marks."""
     main, *others = _as_shown(runs)
     config = main.config
@@ -116,7 +124,14 @@ def gates_by_layer(*runs: RunSummary | Shown) -> Figure:
     ticks = {"dtick": 1} if deepest <= _MOST_BARS else {}
     x = axis("Layer", range=[0.5, deepest + 0.5], showgrid=False, **ticks)
     slots = {"scattermode": "group"} if config.layers <= _MOST_BARS else {}
-    return figure(traces, x, axis("Gate", range=[0, 1.03], hoverformat=".3f"), **slots)
+    description = (
+        f"The gates of each layer. They start at {config.gate_start:.2g}, and now run from "
+        f"{np.nanmin(final):.2g} to {np.nanmax(final):.2g}."
+    )
+    y = axis("Gate", range=[0, 1.03], hoverformat=".3f")
+    if all("lines" in trace.get("mode", "") for trace in traces):
+        return labelled_figure(traces, x, y, description, height=height)
+    return figure(traces, x, y, description, height=height, **slots)
 
 
 def _gate_marks(run: Shown, gates: np.ndarray) -> list[Trace]:
@@ -146,7 +161,7 @@ def weights_by_hop(*runs: RunSummary | Shown) -> Figure:
     final = weights[main.summary.best_epoch - 1 if main.summary else -1]
     hops, start = np.arange(len(final)), page_rank_weights(config.teleport, config.layers)
     traces = [
-        _learned("learned", hops, final, weights, colours.model_colour(config.model)),
+        _learned("learned", hops, final, weights, main.colour),
         dots("start", hops, start, colours.INK, 14, symbol="line-ew-open"),
     ]
     for run in others:
@@ -156,7 +171,8 @@ def weights_by_hop(*runs: RunSummary | Shown) -> Figure:
     drawn = np.concatenate([[0], weights.ravel(), *(trace["y"] for trace in traces)])
     x = count_axis("Hops", 0, max(len(trace["x"]) for trace in traces) - 1) | {"showgrid": False}
     y = axis("Hop weight", range=[drawn.min() - 0.05, drawn.max() + 0.05], hoverformat=".3f")
-    return figure(traces, x, y)
+    weighed = ", ".join(f"{it:.2f}" for it in final)
+    return figure(traces, x, y, f"The learned weight of each number of hops, from 0: {weighed}.")
 
 
 def _learned(name: str, x: np.ndarray, y: np.ndarray, by_epoch: np.ndarray, colour: str) -> Trace:

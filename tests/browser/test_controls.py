@@ -73,16 +73,14 @@ def disagreements(tab):
     config = Config(**{name: it for name, it in link.items() if name in SETTINGS})
     run = train(load_graph(link["dataset"]), config)
     rates = tab.page.locator(".st-key-scene-bar [data-testid=stButtonGroup] [aria-pressed=true]")
-    gates = tab.chart("gates").evaluate("chart => chart.data")
-    bars = [it for it in gates if it["name"].startswith("γ")]
+    rows = tab.page.locator(".drej-network .row").all_inner_texts()
     page = tab.page.get_by_test_id("stMain").inner_text()
     agreed = {
         "depth": tab.page.get_by_test_id("stSliderThumbValue").inner_text() == link["layers"],
         "γ": ",".join(rates.all_inner_texts()) == link["dilations"],
         "switch": switch(tab).is_checked() == config.rejection,
         "result": f"{run.test_accuracy:.1%} at epoch {run.best_epoch} of" in page,
-        "sentence": ("RM is off" in page) != config.rejection,
-        "gates": [len(it["y"]) for it in bars] == [config.layers] * len(config.dilations),
+        "network": bool(rows) and rows[0].startswith(config.describe()),
         "pins": set(re.findall(r"\b([A-E]): .* · test", page))
         == {name[0] for name in link if "." in name},
     }
@@ -110,7 +108,7 @@ def test_a_request_that_left_before_flip_rm_was_answered_does_not_undo_it(tab):
     tab.at_rest()
     line.hold()
     tab.button("Flip RM").click()
-    line.wait_for("RM is off")
+    line.wait_for("RM off")
     tab.page.wait_for_timeout(1100)
     tab.pick("3")  # this carries the old URL, and the switch still on
     line.wait_for("dilations=1%2C2%2C3")
@@ -168,11 +166,12 @@ def test_pins_are_in_the_link_and_a_double_click_removes_one(new_tab):
     other = new_tab()
     other.page.goto(tab.page.url)
     other.text("B: RM off · test")
-    box = other.at_rest().button("A: GraphDRej").bounding_box()
-    for _ in range(2):
-        other.page.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
-        expect(other.button("A: GraphDRej")).to_have_count(0)
-        other.at_rest()
+    box = other.at_rest().button("Unpin A").bounding_box()
+    other.page.mouse.click(box["x"] + 9, box["y"] + 9)
+    expect(other.button("Unpin A")).to_have_count(0)
+    other.button("Unpin B").dispatch_event("click", {"detail": 2})  # it has moved up
+    other.page.wait_for_timeout(500)
+    other.at_rest()
     other.page.reload()
     other.text("B: RM off · test")
     assert "A.model" not in link_of(other)

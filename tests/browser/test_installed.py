@@ -39,7 +39,7 @@ def test_the_wheel_holds_everything_and_nothing_that_clashes(browser, tmp_path):
     accuracy = json.loads(output(*drej, "train", "--json"))["test_accuracy"]
     command = [*drej, "app", "--no-browser", "--port"]
     with driving.app_server(tmp_path / "log", command, elsewhere, env) as (url, _):
-        tab = driving.Tab(browser, url).open()
+        tab = driving.Tab(browser, url).open("?dataset=cora")
         tab.text(f"Test accuracy {accuracy:.1%}")
         expect(tab.graph("nodes")).to_be_visible()
         tab.go_to("Lesson")

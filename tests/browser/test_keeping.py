@@ -85,6 +85,7 @@ def test_a_saved_run_names_its_graph_and_stays_open(new_tab, tmp_path):
     other.pick("Saved run")
     other.button("Open in the Playground").click()
     other.text("the saved run that you opened")
+    expect(other.page.locator(".drej-network .row[data-epoch]")).to_contain_text("epoch alone")
     other.page.reload()
     other.text("the saved run that you opened")
     other.button("Train it afresh").click()

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -16,12 +17,45 @@ def result(dataset, **settings):
     return f"Test accuracy {run.test_accuracy:.1%} at epoch {run.best_epoch} of {run.epochs}"
 
 
-def test_it_opens_on_a_cora_run_with_everything_in_view(tab):
-    tab.open().text(result("cora"))
-    for part in (tab.chart("accuracy"), tab.chart("loss"), tab.chart("gates"), tab.graph("nodes")):
-        expect(part).to_be_in_viewport(ratio=1)
-    expect(tab.page.locator(".katex-display")).to_be_in_viewport(ratio=1)
-    expect(tab.chart("accuracy")).to_contain_text("chosen: test")
+def inked(tab, row, layer):
+    """The share of that layer's frame that its dots cover."""
+    frame = tab.page.locator(".drej-network .row").nth(row).locator("canvas").nth(layer)
+    return frame.evaluate(
+        """it => it.getContext("2d").getImageData(0, 0, it.width, it.height).data
+          .filter((alpha, k) => k % 4 == 3 && alpha).length / it.width ** 2"""
+    )
+
+
+def test_the_first_screen_works_collapses_and_is_rescued_with_everything_in_view(new_tab):
+    tab = new_tab(size=(1280, 720))
+    tab.open().text(result("communities", model="gcn", layers=4))
+    expect(tab.page.get_by_role("heading", name="Playground")).to_be_visible()
+    tab.player("epoch").get_by_label("Pace").select_option("Full")
+    rows = tab.page.locator(".drej-network .row")
+    tab.button("Rescued").click()
+    tab.text("A: RM off · test")
+    for place, rejection in enumerate([True, False]):
+        run = train(load_graph("communities"), Config(model="gcn", layers=32, rejection=rejection))
+        expect(rows.nth(place)).to_contain_text(f"epoch {run.best_epoch}: validation")
+        expect(rows.nth(place)).to_contain_text(f"{run.val_score:.1%}")
+        strand = rows.nth(place).locator(".link i").first.bounding_box()
+        assert strand["height"] == pytest.approx(14 * run.gates[0, 0], abs=0.1)
+    assert min(inked(tab, 0, -1), inked(tab, 1, 0)) > 0.1 and 0 < inked(tab, 1, -1) < 0.01
+    expect(rows.last.get_by_role("img")).to_have_accessible_name(re.compile("0.0% at layer 32"))
+    charts = (tab.chart("accuracy"), tab.chart("gates"), tab.graph("nodes"))
+    for part in (*charts, tab.button("Unpin A"), tab.page.locator(".katex-display")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    tab.player("epoch").get_by_role("slider").fill("4")
+    for row in rows.all():
+        expect(row).to_have_attribute("data-epoch", "5")
+
+    tab.button("Collapses").click()
+    expect(rows).to_have_count(1)
+    tab.text("No better than guessing")
+    depth = tab.page.get_by_role("slider", name="Depth")
+    expect(depth).to_have_attribute("aria-valuenow", "32")
+    depth.press("ArrowRight")
+    expect(depth).to_have_attribute("aria-valuenow", "48")
 
 
 def test_controls_retrain_and_the_link_reproduces_the_scene(tab):
@@ -34,9 +68,7 @@ def test_controls_retrain_and_the_link_reproduces_the_scene(tab):
     flipped = result("communities", layers=4, dilations=(1, 2, 3), rejection=False)
     tab.text(flipped)
     tab.text("A: RM on · test")
-    expect(
-        tab.chart("accuracy").locator(".legendtext").get_by_text("A: RM on", exact=True)
-    ).to_be_visible()
+    expect(tab.chart("accuracy").get_by_text("— A: RM on", exact=True)).to_be_visible()
     expect(tab.page).to_have_url(re.compile("layers=4&dilations=1%2C2%2C3&rejection=false"))
     tab.page.reload()
     tab.text(flipped)
@@ -147,6 +179,7 @@ def test_every_model_has_a_page_with_a_formula(tab):
         tab.select("Model", entry.label)
         tab.text(entry.sentence)
         tab.text("Test accuracy")
+        expect(tab.page.locator(".drej-network .row[data-epoch]")).to_contain_text(entry.label)
         if entry.label in ("GraphDRej-Gate", "Highway GCN", "JK"):
             tab.pick("Layer" if entry.label == "JK" else "Gate")
             expect(tab.graph("nodes")).to_contain_text(

@@ -9,6 +9,7 @@ import pytest
 from drej_core import load_graph, load_run
 from drej_core.analysis.influence import influence
 from drej_core.analysis.probe import probe
+from drej_core.analysis.recorder import chosen_snapshot
 from drej_core.training.restore import trained_network
 from drej_core.training.storage import encode_run
 
@@ -29,6 +30,7 @@ def test_a_run_gives_its_own_outputs_influence_and_measures(name, saved_again):
         logits, embedding = (it.detach() for it in network())
     np.testing.assert_allclose(embedding, run.embeddings, atol=1e-4, rtol=1e-4)
     np.testing.assert_allclose(logits.softmax(1), run.probabilities, atol=1e-4)
+    assert chosen_snapshot(graph, run).positions[0].std() > 10
 
     profile = probe(graph, run)
     found = {key: getattr(profile, key) for key in ("activation", "gradient", "rank")}

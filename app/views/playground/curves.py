@@ -1,4 +1,6 @@
-"""The left half of the Playground: the player, the curves and the gates."""
+"""The Playground's result, curves and gates."""
+
+from itertools import cycle
 
 import streamlit as st
 
@@ -9,49 +11,49 @@ from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring, guessing_warning
 from drej_core.workers.job import Job
 from session.live import job_status
+from views.playground.network import CLOCK
 from views.playground.pins import pin_colour, pin_name
 from widgets.chart import chart
 from widgets.messages import plain
-from widgets.player import player
 
-CLOCK = "epoch"
+_HEIGHT, _HEIGHT_FOR_A_PIN = 195, 35  # the second makes room for its label
+_HOPS_SENTENCE = (
+    "The weight of the predictions after each number of averagings. They start as APPNP's, "
+    "and a negative one subtracts that hop."
+)
 
 
 def curves_panel(job: Job, pins: dict[str, Job]) -> None:
-    if job.config.entry.reads_labels:
+    config, summary, history = job.config, job.summary, list(job.history)
+    if config.entry.reads_labels:
         st.info(
-            f"{job.config.entry.label} has nothing to train, so it has no curves. Change the "
+            f"{config.entry.label} has nothing to train, so it has no curves. Change the "
             "depth to spread the labels farther, or choose “Confusion” to see what it gets wrong."
         )
         return
-    done, summary, history = job.done, job.summary, list(job.history)
-    captions = [f"Epoch {it.number} · validation {it.val_score:.1%}" for it in history]
-    chosen = summary.best_epoch - 1 if done and summary else None
-    if chosen is not None:
-        captions[chosen] += " · chosen"
-    player(
-        CLOCK,
-        captions,
-        subject=hash(job.key),
-        complete=done,
-        rest=chosen,
-        paces=True,
-        waiting="" if done else job_status(job),
-    )
-
-    runs = [Shown(job.config, history, summary, colours.model_colour(job.config.model))]
+    runs = [Shown(config, history, summary, colours.run_colour(0))]
     for letter, pin in pins.items():
-        if pin.config != job.config:
-            name, colour = pin_name(letter, pin.config, job.config), pin_colour(letter, job.config)
+        if pin.config != config:
+            name, colour = pin_name(letter, pin.config, config), pin_colour(letter)
             runs.append(Shown(pin.config, list(pin.history), pin.summary, colour, name))
     scoring = _scoring(job)
     alike = [it for it in runs if _metric(job, it) == scoring.metric]
-    left, right = st.columns(2, gap="small")
-    with left:
-        chart(scoring.metric, score_curves(*alike, scoring=scoring), 270, clock=CLOCK)
-    with right:
-        chart("loss", loss_curves(*alike), 270, clock=CLOCK)
-    _learned_weights(runs)
+    height = _HEIGHT + _HEIGHT_FOR_A_PIN * max(len(alike) - 2, 0)
+
+    panels = [
+        (scoring.metric, score_curves(*alike, scoring=scoring, tell_test=False, height=height), "")
+    ]
+    if history and history[0].hop_weights is not None:
+        panels.append(("hop-weights", weights_by_hop(*runs), _HOPS_SENTENCE))
+    if config.reads("rejection") and any(it.config.rejection for it in runs):
+        panels.append(("gates", gates_by_layer(*runs, height=height), _gates_sentence(config)))
+    panels.append(("loss", loss_curves(*alike, height=height), ""))
+    columns = st.columns(2, gap="small")
+    for column, (key, figure, sentence) in zip(cycle(columns), panels):
+        with column:
+            chart(key, figure, height, clock=CLOCK)
+            if sentence:
+                st.caption(sentence)
     if len(alike) < len(runs):
         st.caption(f"Pins that are not judged by {scoring.name} have no curves here.")
 
@@ -64,20 +66,6 @@ def _scoring(job: Job) -> Scoring:
 
 def _metric(job: Job, run: Shown) -> str:
     return run.summary.metric if run.summary else Scoring.of(job.graph, run.config).metric
-
-
-def _learned_weights(runs: list[Shown]) -> None:
-    config, history = runs[0].config, runs[0].history
-    weighs_hops = bool(history) and history[0].hop_weights is not None
-    if weighs_hops:
-        chart("hop-weights", weights_by_hop(*runs), 200, clock=CLOCK)
-        st.caption(
-            "The weight of the predictions after each number of averagings. They start as APPNP's, "
-            "and a negative one subtracts that hop."
-        )
-    if config.rejection or (config.reads("rejection") and not weighs_hops):
-        chart("gates", gates_by_layer(*runs), 200, clock=CLOCK)
-    st.caption(_gates_sentence(config))
 
 
 def result_line(job: Job) -> None:
@@ -97,9 +85,8 @@ def result_line(job: Job) -> None:
 
 
 def guessing_note(job: Job) -> None:
-    place = st.container()  # always there, so that what follows keeps its place
     if job.summary is not None and (warning := guessing_warning(job.graph, [job.summary])):
-        place.warning(warning)
+        st.warning(warning)
 
 
 def tuner_note(job: Job, tuned: Sweep | None) -> None:
@@ -116,13 +103,11 @@ def tuner_note(job: Job, tuned: Sweep | None) -> None:
 
 
 def _gates_sentence(config: Config) -> str:
-    if not config.reads("rejection"):
-        return "The MLP passes no messages, so it has no gates."
     if not config.rejection:
         return "RM is off: every layer takes its neighbours' message in full."
     if config.fixed_gate is not None:
         return f"The gates are held at {config.fixed_gate:g}, so they learn nothing."
-    said = "Hop-penalty gates g: at 0 a layer rejects that ring, at 1 it hears it in full."
+    said = "At a gate of 0 a layer rejects its neighbours' message, and at 1 it hears it in full."
     if len(config.cycle) > 1:
         said += " The schedule gives each layer its own γ."
     if config.entry.gates_each_node:

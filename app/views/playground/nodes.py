@@ -1,4 +1,4 @@
-"""The right half of the Playground: the graph, and the choice of what colours it."""
+"""The Playground's graph, and the choice of what colours it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,13 +15,14 @@ from drej_core.workers.job import Job
 from session.tasks import computed
 from session.visitor import Visitor
 from views.playground.classes import cell_paint, selection
-from views.playground.curves import CLOCK
+from views.playground.network import CLOCK
 from widgets.bound import bound
 from widgets.controls import node_box
 from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
 _LAYER_CLOCK = "field-layer"
+_HEIGHT = 280
 
 
 class NodesView(NamedTuple):
@@ -45,18 +46,16 @@ def colour_choice(visitor: Visitor) -> str:
         st.session_state.colouring = "Prediction" if visitor.node_id is None else "Field"
     mode = st.session_state.get("colouring")
     mode = mode if mode in modes else "Prediction"
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        bound(
-            st.segmented_control,
-            "Colour the nodes by",
-            options=modes,
-            required=True,
-            label_visibility="collapsed",
-            key="colour-by",
-            value=mode,
-            on_change=lambda new: st.session_state.update(colouring=new),
-        )
-        node_box()
+    bound(
+        st.segmented_control,
+        "Colour the nodes by",
+        options=modes,
+        required=True,
+        label_visibility="collapsed",
+        key="colour-by",
+        value=mode,
+        on_change=lambda new: st.session_state.update(colouring=new),
+    )
     return mode
 
 
@@ -79,11 +78,11 @@ def nodes_panel(visitor: Visitor, job: Job, mode: str) -> NodesView:
             has_player = mode != "Confusion" and not job.config.entry.reads_labels
             paint, clock = _classes(graph, job, drawn, mode), CLOCK if has_player else None
             frames = _epoch_frames(job, mode)
-            st.caption(
-                "A saved run holds the predictions of its chosen epoch alone."
-                if len(job.changes) < len(job.history)
-                else "Click a node to see its receptive field. Scroll to zoom, and drag to move."
-            )
+            if len(job.changes) < len(job.history):
+                st.caption("A saved run holds the predictions of its chosen epoch alone.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        node_box()
+        st.caption("Or click a node, to see which others reach it.")
 
     def choose(clicked: int) -> None:
         visitor.choose_node(clicked)
@@ -93,7 +92,15 @@ def nodes_panel(visitor: Visitor, job: Job, mode: str) -> NodesView:
     with view:
         marked = [] if node is None else [node]
         graph_view(
-            "nodes", graph, drawn, paint, height=510, marked=marked, clock=clock, on_click=choose
+            "nodes",
+            graph,
+            drawn,
+            paint,
+            height=_HEIGHT,
+            marked=marked,
+            clock=clock,
+            on_click=choose,
+            description=f"The graph, coloured by {mode.lower()}.",
         )
     return NodesView(drawn, paint, clock, frames)
 

@@ -10,7 +10,6 @@ from drej_core.training.config import METRICS, Config
 from drej_core.training.scoring import beats_guessing
 from drej_core.workers.job import Job
 from session.visitor import PIN_LETTERS, Visitor
-from widgets.messages import plain
 
 
 def pinned_jobs(visitor: Visitor, graph: Graph) -> dict[str, Job]:
@@ -29,18 +28,14 @@ def pin_name(letter: str, pin: Config, current: Config) -> str:
     return f"{letter}: {difference(pin, current) or 'this run'}"
 
 
-def pin_colour(letter: str, current: Config) -> str:
-    """The letter's own, unless the current run's curves or gates have it."""
-    taken = [colours.model_colour(current.model), *map(colours.ring_colour, current.rates)]
-    return colours.apart([*taken, *colours.PINS])[len(taken) + PIN_LETTERS.index(letter)]
+def pin_colour(letter: str) -> str:
+    return colours.PINS[PIN_LETTERS.index(letter)]
 
 
 def pin_buttons(visitor: Visitor) -> None:
     def pin(flip: bool) -> None:
         config = visitor.config
-        free = [letter for letter in PIN_LETTERS if letter not in visitor.pins]
-        if free and config not in visitor.pinned.values():
-            visitor.pins[free[0]] = config.changes()
+        visitor.pin(config)
         if flip:
             visitor.change(rejection=not config.rejection)
         st.rerun()  # the whole page, not only this fragment
@@ -52,7 +47,7 @@ def pin_buttons(visitor: Visitor) -> None:
         icon=":material/keep:",
         on_click=pin,
         args=(False,),
-        help=f"Keep this run in the charts and the link, to compare (up to {len(PIN_LETTERS)}).",
+        help=f"Keep this run as another row, to compare (up to {len(PIN_LETTERS)}).",
         disabled=full or pinned,
     )
     st.button(
@@ -65,33 +60,11 @@ def pin_buttons(visitor: Visitor) -> None:
     )
 
 
-def pin_list(visitor: Visitor, jobs: dict[str, Job]) -> None:
-    """Each letter has its own column, so that no other pin moves under a double click."""
-
-    def unpin(letter: str) -> None:
-        visitor.pins.pop(letter, None)
-
-    if not visitor.pins:
-        return
-    columns = dict(zip(PIN_LETTERS, st.columns(len(PIN_LETTERS), gap="xsmall"), strict=True))
-    for letter, config in visitor.pinned.items():
-        job = jobs.get(letter)
-        columns[letter].button(
-            plain(f"{pin_name(letter, config, visitor.config)} · {_result(job)}"),
-            key=f"unpin-{letter}",
-            icon=":material/close:",
-            help=plain(job.error if job and job.error else f"Unpin {config.describe()}"),
-            on_click=unpin,
-            args=(letter,),
-            wrap=True,
-        )
-
-
-def _result(job: Job | None) -> str:
+def pin_result(job: Job | None) -> str:
     if job is None:
         return "too large for this graph"
     if job.error:
-        return "failed"
+        return f"failed: {job.error}"
     if (run := job.summary) is None:
         return "training…"
     guesses = "" if beats_guessing(job.graph, [run]) else ", no better than guessing"

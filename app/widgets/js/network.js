@@ -5,7 +5,10 @@ import { element, lifecycle } from "./shared.js";
 
 const FULL_GATE_PIXELS = 14;
 const STYLE = `
-.drej-network { display: grid; gap: 0.3rem; font-size: calc(0.8rem * var(--drej-scale, 1)); line-height: 1.3; }
+.drej-network {
+  display: grid; gap: 0.3rem; container: network / inline-size;
+  font-size: calc(0.8rem * var(--drej-scale, 1)); line-height: 1.3;
+}
 .drej-network .title { display: flex; flex-wrap: wrap; align-items: center; gap: 0 0.6rem; font-size: 1.1em; }
 .drej-network .title > :first-child { min-width: 0; overflow-wrap: anywhere; }
 .drej-network .status { margin-left: auto; font-variant-numeric: tabular-nums; }
@@ -15,7 +18,7 @@ const STYLE = `
 }
 .drej-network .layers { display: flex; align-items: stretch; }
 .drej-network .layer {
-  flex: 3 1 0; min-width: 0; max-width: var(--largest);
+  flex: 3.4 1 0; min-width: 0; max-width: var(--largest);
   text-align: center; white-space: nowrap; container-type: inline-size;
 }
 .drej-network canvas {
@@ -31,6 +34,9 @@ const STYLE = `
 .drej-network .link.silent i { background: none; border-top: 1px dashed; }
 .drej-network .key { display: flex; flex-wrap: wrap; gap: 0 0.7rem; }
 .drej-network .key i { display: inline-block; width: 0.8em; height: 0.8em; margin-right: 0.3em; border-radius: 50%; }
+@container network (max-width: 480px) {
+  .drej-network .layers { display: grid; grid-template-columns: repeat(4, 1fr 3fr); }
+}
 @container (max-width: 58px) { .drej-network .link .wide, .drej-network .layer .wide { display: none; } }
 @container (max-width: 20px) { .drej-network .link small { display: none; } }
 `;
@@ -50,7 +56,7 @@ function scatter(canvas, points, { colours, classes, edge }) {
   const size = Math.round(canvas.clientWidth * devicePixelRatio);
   canvas.width = canvas.height = size;
   const pen = canvas.getContext("2d");
-  const radius = Math.max(devicePixelRatio, size / (classes.length < 50 ? 32 : 58));
+  const radius = Math.max(1.4 * devicePixelRatio, size / (classes.length < 50 ? 32 : 58));
   const scale = (size / 2 - radius) / edge;
   pen.globalAlpha = 0.8;
   for (let node = 0; 2 * node < points.length; node++) {
@@ -148,6 +154,7 @@ function createNetwork(parent, click) {
     data = fresh;
     root.dataset.name = data.name;
     root.style.setProperty("--largest", `${data.largest ?? 150}px`);
+    root.style.setProperty("--rows", data.rows.length);
     const outline = data.rows.map(({ name, layers, links, rates }) => [name, layers, links, rates]);
     const freshShape = JSON.stringify([outline, data.legend, data.classes, data.caption]);
     if (freshShape === shape) return;

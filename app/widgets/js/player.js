@@ -45,7 +45,7 @@ function createPlayer(parent) {
   const play = element("button", { className: "play" });
   const [back, step] = [element("button"), element("button")];
   const slider = element("input", { type: "range", min: 0 });
-  const caption = element("output");
+  const caption = element("output", { ariaLive: "off" }); // the slider speaks it, when in focus
   const pace = element("select", { ariaLabel: "Pace", title: "Pace" });
   pace.append(...Object.keys(PACES).map((name) => new Option(`${name} pace`, name)));
   play.onclick = () => moveTo(state.ended ? 0 : state.position, !state.playing);
@@ -62,7 +62,7 @@ function createPlayer(parent) {
     slider.max = Math.max(last(), 0);
     slider.value = state.frame;
     const text = data.captions[state.frame] ?? data.waiting;
-    if (caption.textContent !== text) caption.textContent = text;
+    if (caption.textContent !== text) caption.textContent = slider.ariaValueText = text;
     Object.assign(root.dataset, { frame: state.frame, frames: last() + 1, ended: state.ended });
   }
 
