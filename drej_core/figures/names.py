@@ -32,7 +32,9 @@ def names_apart(configs: Sequence[Config]) -> list[str]:
 def difference(config: Config, other: Config) -> str:
     """What `config` has that `other` has not, such as "8 layers, RM off"."""
     changed = (name for name in SETTINGS if getattr(config, name) != getattr(other, name))
-    return ", ".join(_setting(config, name) for name in changed if config.reads(name))
+    told = ("dilations", "rejection", *config.changes())  # other defaults come with the model
+    named = (it for it in changed if config.reads(it) and (other.reads(it) or it in told))
+    return ", ".join(_setting(config, name) for name in named)
 
 
 def _setting(config: Config, name: str) -> str:

@@ -1,6 +1,7 @@
 """The Playground's result, curves and gates."""
 
 from itertools import cycle
+from textwrap import shorten
 
 import streamlit as st
 
@@ -34,7 +35,8 @@ def curves_panel(job: Job, pins: dict[str, Job]) -> None:
     runs = [Shown(config, history, summary, colours.run_colour(0))]
     for letter, pin in pins.items():
         if pin.config != config:
-            name, colour = pin_name(letter, pin.config, config), pin_colour(letter)
+            name = shorten(pin_name(letter, pin.config, config), 30, placeholder="…")
+            colour = pin_colour(letter)
             runs.append(Shown(pin.config, list(pin.history), pin.summary, colour, name))
     scoring = _scoring(job)
     alike = [it for it in runs if _metric(job, it) == scoring.metric]
