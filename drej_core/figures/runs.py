@@ -202,8 +202,13 @@ def _curves(runs: Sequence[Shown], measure: str) -> list[Trace]:
     return [
         line("training", *main.series(f"train_{measure}"), main.colour, "dot", meta=reveal),
         line(name, *main.series(validation), main.colour, meta=reveal),
-        *(line(as_typed(it.name), *it.series(validation), it.colour, width=1.8) for it in runs[1:]),
+        *(_beside(it, validation) for it in runs[1:]),
     ]
+
+
+def _beside(run: Shown, field: str) -> Trace:
+    mode = "markers+lines" if len(run.history) == 1 else "lines"
+    return line(as_typed(run.name), *run.series(field), run.colour, width=1.8, mode=mode)
 
 
 def _chosen(summary: RunSummary, y: float) -> Trace:

@@ -58,7 +58,7 @@ def run_panels() -> None:
 
 def formula() -> None:
     entry = job.config.entry
-    st.latex(with_switches(job.config))
+    st.container(key="formula").latex(with_switches(job.config))
     st.caption(f"**{plain(entry.label)}** ({plain(entry.reference)}). {entry.sentence}")
 
 
