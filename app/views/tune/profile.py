@@ -32,7 +32,7 @@ def _ring_table(profile: list[Distance]) -> None:
         size = f"{it.ring_size:,.1f}" if it.ring_size < 100 else f"{it.ring_size:,.0f}"
         if it.estimated:
             size = f"≈ {size}"
-        memory = f"{math.ceil(it.megabytes):,} MB" if it.within_budget else "too large"
+        memory = f"{math.ceil(it.megabytes):,} MB" if it.within_budget else "too large whole"
         rows.append(
             f"| {it.distance} | {size} | {it.empty_share:.0%} "
             f"| {it.relative_time:,.1f}× | {memory} |"

@@ -35,9 +35,9 @@ class Propagation:
     def __init__(self, graph: Graph, base: Config) -> None:
         self.graph, self.base, self.task = graph, base, Task.of(graph, base)
         ring_size = AUTO if base.max_ring_size is None else base.max_ring_size
-        self.operators = GraphOperators(graph, ring_size, for_training=True)
+        self.operators = GraphOperators(graph, ring_size)
         self.train, self.val = (_at_most(it, _MOST_NODES) for it in self.task.split[:2])
-        self.rows = torch.tensor(self.operators.rows[np.r_[self.train, self.val]])
+        self.rows = torch.tensor(np.r_[self.train, self.val])
         # Without features each node learns a vector: a label reaches the vectors of its field,
         # and those reach a field each. So a layer counts twice.
         self.steps_a_layer = 1 if graph.num_features else 2
@@ -63,7 +63,7 @@ class Propagation:
             values = np.zeros((graph.num_nodes, graph.num_classes), np.float32)
             weights = training_weights(graph, self.task.metric, nodes)
             values[nodes, graph.labels[nodes]] = weights[nodes]
-        return torch.tensor(values[self.operators.rows.argsort()])
+        return torch.tensor(values)
 
     @cached_property
     def _binomials(self) -> torch.Tensor:

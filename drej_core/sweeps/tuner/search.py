@@ -14,7 +14,8 @@ from drej_core.training.config import Config
 
 _PRICE_OF_DOUBLING = 0.0025  # in score: what a cell must promise for twice the work
 _TRUSTED_CORRELATION = 0.6
-_SHORT_RUNS = {"max_epochs": 50, "learning_rate": 0.05}
+_LONG_STEP = 0.05
+_MANY_NODES, _MANY_FEATURE_VALUES = 50_000, 1_000_000
 _GRID_SETS = ((1,), (1, 2), (2,), (1, 2, 3), (1, 3), (3,), (2, 3))
 _GRID_DEPTHS = (2, 4, 1)
 
@@ -27,7 +28,6 @@ class Effort(NamedTuple):
     wider: int  # more cells if the estimate does badly
     finalists: int
     seeds: int
-    short_runs: bool = False
 
     @classmethod
     def for_graph(cls, graph: Graph) -> "Effort":
@@ -35,26 +35,33 @@ class Effort(NamedTuple):
             return cls(promising=6, checks=4, wider=15, finalists=6, seeds=5)
         if graph.num_nodes <= 5_000:
             return cls(promising=5, checks=3, wider=12, finalists=4, seeds=5)
-        if graph.num_nodes <= 50_000:
+        if graph.num_nodes <= _MANY_NODES:
             return cls(promising=4, checks=2, wider=8, finalists=3, seeds=3)
-        return cls(promising=2, checks=1, wider=4, finalists=2, seeds=3, short_runs=True)
+        return cls(promising=2, checks=1, wider=4, finalists=2, seeds=3)
 
 
 def base_config(graph: Graph, config: Config) -> Config:
-    """What all cells share. A model that has no γ becomes GraphDRej.
-
-    With very many labels the loss falls for hundreds of epochs. So unless the config says how to
-    train, a very large graph gets few and long steps.
-    """
+    """What all cells share. A model that has no γ becomes GraphDRej."""
     if not config.reads("dilations"):
         config = config.but(model="graphdrej")
-    if Effort.for_graph(graph).short_runs and not config.changes().keys() & _SHORT_RUNS.keys():
-        config = config.but(**_SHORT_RUNS)
+    short = _short_runs(graph)
+    if not config.changes().keys() & short.keys():
+        config = config.but(**short)
     return config.but(dilations=(1,), layers=1)
 
 
+def _short_runs(graph: Graph) -> dict[str, float]:
+    """Where an epoch is dear, fewer and longer steps."""
+    if graph.num_nodes > _MANY_NODES:
+        return {"max_epochs": 50, "learning_rate": _LONG_STEP}
+    if graph.features.size > _MANY_FEATURE_VALUES:  # of a sparse matrix, those that it stores
+        return {"max_epochs": 100, "learning_rate": _LONG_STEP}
+    return {}
+
+
 def short_runs_note(graph: Graph, base: Config) -> str:
-    if not (Effort.for_graph(graph).short_runs and base == base.but(**_SHORT_RUNS)):
+    short = _short_runs(graph)
+    if not short or base != base.but(**short):
         return ""
     return (
         f"On a graph this large each run has at most {base.max_epochs} epochs, at the learning "
