@@ -6,12 +6,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import orjson
 import streamlit as st
 from streamlit.components import v1, v2
 
 from drej_core.figures.colours import INK
+from drej_core.figures.mounting import as_json
 
 _HERE = Path(__file__).parent
 
@@ -63,16 +62,10 @@ def mount(
 
     v2.component("drej", js=_LOADER, isolate_styles=False)(
         key=name,
-        data={"module": module, "json": _as_json(data | {"height": height, "ink": INK})},
+        data={"module": module, "json": as_json(data | {"height": height, "ink": INK})},
         height=height or "content",
         on_click_change=clicked,
     )
-
-
-def _as_json(data: dict[str, Any]) -> str:
-    # orjson takes contiguous arrays itself, and leaves views and ranges to `default`.
-    options = orjson.OPT_SERIALIZE_NUMPY
-    return orjson.dumps(data, lambda it: np.asarray(it).tolist(), options).decode()
 
 
 @cache

@@ -5,6 +5,7 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
+from drej_core.figures.mounting import chart_data
 from widgets import browser
 
 
@@ -18,13 +19,5 @@ def chart(
     subject: Hashable = None,
 ) -> None:
     """`on_click` gets a point's customdata. The visitor's zoom stays until `subject` changes."""
-    # Not figure.to_dict(), which packs arrays as base64: the player has to slice them.
-    layout = figure.layout.to_plotly_json() | {"uirevision": f"{key} {subject}"}
-    data = {
-        "traces": [trace.to_plotly_json() for trace in figure.data],
-        "layout": layout,
-        "clock": clock,
-        "name": key,
-        "clickable": on_click is not None,
-    }
-    browser.mount("chart", data, key, height or layout["height"], on_click)
+    data = chart_data(key, figure, subject) | {"clock": clock, "clickable": on_click is not None}
+    browser.mount("chart", data, key, height or figure.layout.height, on_click)

@@ -1,13 +1,12 @@
 """A graph drawn with pyvis's vis-network, at fixed positions."""
 
-import itertools
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import streamlit as st
 
 from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing
 from drej_core.data.graph import Graph
+from drej_core.figures.mounting import graph_data
 from drej_core.figures.paint import Paint
 from session.tasks import computed
 from widgets import browser
@@ -37,29 +36,8 @@ def graph_view(
 
     A screen reader hears `description`, and then how many nodes have each colour.
     """
-    frames = np.atleast_2d(paint.index)
-    changes = list(paint.changes) or [
-        (np.flatnonzero(after != before), after[after != before])
-        for before, after in itertools.pairwise([frames[0], *frames])
-    ]
-    data = {
-        "shape": f"{graph.fingerprint}-{hash(drawn.positions.tobytes())}",
-        "positions": (1000 * drawn.positions).round().astype(int).ravel(),
-        "edges": drawn.edges.ravel(),
-        "directed": graph.directed,
-        "ids": [graph.node_ids[node] for node in drawn.nodes.tolist()],
-        "labels": graph.labels[drawn.nodes],
-        "classNames": graph.class_names,
-        "swatches": [vars(swatch) for swatch in paint.swatches],
-        "legend": [vars(swatch) for swatch in paint.key],
-        "index": frames[0],
-        "changes": changes,
-        "marked": np.flatnonzero(np.isin(drawn.nodes, marked)),
-        "clock": clock,
-        "clickable": on_click is not None,
-        "name": key,
-        "description": description,
-    }
+    data = graph_data(key, graph, drawn, paint, description, marked)
+    data |= {"clock": clock, "clickable": on_click is not None}
 
     def clicked(node_id: str) -> None:
         if on_click is not None and node_id in graph.index_of:

@@ -1,0 +1,9 @@
+from drej_core.lesson.markup import as_html, as_inline_html
+
+
+def test_markdown_and_formulas_become_html_and_a_lecturers_tags_stay_text():
+    assert as_inline_html("1. **RM** <i>") == "1. <strong>RM</strong> &lt;i&gt;"
+    formula = as_html(r"$\frac{g}{2} < \text{<b>} \href{javascript:go()}{x}$")
+    assert "<mfrac>" in formula and "<mo>&lt;</mo>" in formula and "&lt;b&gt;" in formula
+    assert "<b>" not in formula and "javascript" not in formula
+    assert r"<code>&lt;\frac{</code>" in as_html(r"$<\frac{$")
