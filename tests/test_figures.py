@@ -67,7 +67,6 @@ def test_plotly_accepts_every_figure(run, sweep):
         layers.fit_beside_controls({"own": [0.5, 0.6]}, sweep.scoring),
         layers.measure_beside_controls({"own": [0.5, 0.0]}, "gradient"),
         tuning.label_agreement(distance_profile(KARATE)),
-        tuning.score_by_set({(1,): [0.5], (1, 2): []}, sweep.scoring),
         untrained.contrast_by_depth([0, 1, 2], shares, shares, 0.1),
         untrained.overlap_by_depth(shares, shares, shares, 0.1),
         untrained.weights_along_chain(shares, shares),

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
-import numpy as np
 from plotly.graph_objects import Figure
 
 from drej_core.analysis.distances import Distance
@@ -15,16 +14,13 @@ from drej_core.figures.parts import (
     axis,
     bars,
     figure,
-    guessing_level,
     level,
     outline,
     percent_axis,
-    score_axis,
     score_title,
 )
 from drej_core.sweeps.cells import Cell, Verdict
 from drej_core.sweeps.sweep import Sweep
-from drej_core.training.scoring import Scoring
 
 _NARROWEST_SCALE = 0.15
 
@@ -38,20 +34,10 @@ def label_agreement(profile: Sequence[Distance]) -> Figure:
         | {"showlegend": False, "error_y": margins},
         level("by chance", [0.5, len(profile) + 0.5], profile[0].chance),
     ]
-    return figure(traces, axis("Distance γ", dtick=1), percent_axis("Same label", range=[0, 1.03]))
-
-
-def score_by_set(by_set: Mapping[tuple, Sequence[float]], scoring: Scoring) -> Figure:
-    """The mean test score of each γ set or schedule."""
-    shades = [colours.ring_colour(it[0]) if len(it) == 1 else colours.GREY for it in by_set]
-    places = list(range(len(by_set)))
-    means = [np.mean(scores) if scores else None for scores in by_set.values()]
-    traces = [
-        bars("", places, means, shades) | {"texttemplate": "%{y:.1%}", "showlegend": False},
-        guessing_level(scoring.metric, [-0.5, len(places) - 0.5], scoring.guess("test")),
-    ]
-    x = axis("γ set", tickvals=places, ticktext=[*map(set_name, by_set)])
-    return figure(traces, x, score_axis(scoring.metric, scoring.split, "Test"))
+    shares = "; ".join(f"distance {it.distance}, {it.agreement:.0%}" for it in profile)
+    told = f"How often two nodes share a label: {shares}. By chance, {profile[0].chance:.0%}."
+    x, y = axis("Distance γ", dtick=1), percent_axis("Same label", range=[0, 1.03])
+    return figure(traces, x, y, told)
 
 
 def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None = None) -> Figure:
@@ -108,7 +94,10 @@ def gamma_map(sweep: Sweep, verdict: Verdict | None = None, marked: Cell | None 
         column = columns.index(column_of[sweep.cells.index(marked)])
         shapes.append(outline(column, depths.index(marked.config.layers)))
     x, y = axis(title, **fixed), axis("Layers", **fixed)
-    return figure(traces, x, y, height=height, shapes=shapes)
+    told = f"The validation score by {title} and depth."
+    if verdict:
+        told += f" The highest is {scores[verdict.winner]:.1%}: {verdict.winner.config.describe()}."
+    return figure(traces, x, y, told, height=height, shapes=shapes)
 
 
 def _columns(cells: Sequence[Cell]) -> tuple[str, list[str]]:

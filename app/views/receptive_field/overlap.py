@@ -21,20 +21,22 @@ from widgets.chart import chart
 from widgets.messages import plain
 from widgets.player import player
 
+_LAYERS = 32
 
-def overlap_section(graph: Graph, config: Config, first: int, key: str, layers: int = 32) -> None:
-    """With the config's γ set, to `layers` deep. The visitor chooses the second node."""
-    config, hops = config.but(layers=layers), computed(hops_from, graph, first)
+
+def overlap_section(graph: Graph, config: Config, first: int) -> None:
+    """With the config's γ set. The visitor chooses the second node."""
+    config, hops = config.but(layers=_LAYERS), computed(hops_from, graph, first)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        second, choose = _second_node(graph, first, hops, key)
-        gate = gate_slider(f"{key}-gate", 0.1)
+        second, choose = _second_node(graph, first, hops)
+        gate = gate_slider("overlap-gate", 0.1)
         with st.container(width="stretch"):
-            captions = [f"After {counted(depth, 'layer')}" for depth in range(layers + 1)]
+            captions = [f"After {counted(depth, 'layer')}" for depth in range(_LAYERS + 1)]
             subject = (graph.fingerprint, first, second)
-            player(key, captions, subject=subject, unit="layer", per_second=1.5, start=1)
+            player("overlap", captions, subject=subject, unit="layer", per_second=1.5, start=1)
 
     fields = [computed(field_by_layer, graph, node, config) for node in (first, second)]
-    sets = field_overlap(fields[0], fields[1], layers)
+    sets = field_overlap(fields[0], fields[1], _LAYERS)
     off, on = (
         computed(weight_overlap, graph, first, second, config, value) for value in (1.0, gate)
     )
@@ -42,25 +44,23 @@ def overlap_section(graph: Graph, config: Config, first: int, key: str, layers: 
 
     def painted(nodes: np.ndarray) -> Paint:
         names = [graph.node_ids[first], graph.node_ids[second]]
-        return by_two_fields(names, [field[nodes] for field in fields], layers)
+        return by_two_fields(names, [field[nodes] for field in fields], _LAYERS)
 
     left, right = st.columns(2, gap="medium")
     with left:
         said = "Which of the two marked nodes each node can reach."
-        graph_around(f"{key}-graph", graph, [first, second], painted, said, key, choose)
+        graph_around("overlap-graph", graph, [first, second], painted, said, "overlap", choose)
         st.caption(f"{said} A click moves the second.")
     with right:
-        chart(f"{key}-chart", overlap_by_depth(sets, off, on, gate), HEIGHT, clock=key)
+        chart("overlap-chart", overlap_by_depth(sets, off, on, gate), HEIGHT, clock="overlap")
         st.caption(
             "With nothing trained, a node's state is a weighted mean over its field. "
             "When two nodes share all their weight, their states are equal."
         )
 
 
-def _second_node(
-    graph: Graph, first: int, hops: np.ndarray, key: str
-) -> tuple[int, Callable[[int], None]]:
-    slot = f"{key}-second-{graph.fingerprint}"
+def _second_node(graph: Graph, first: int, hops: np.ndarray) -> tuple[int, Callable[[int], None]]:
+    slot = f"overlap-second-{graph.fingerprint}"
 
     def choose(node: int) -> None:
         st.session_state[slot] = node
@@ -78,7 +78,7 @@ def _second_node(
         st.text_input,
         "Second node",
         width=120,
-        key=f"{key}-id",
+        key="overlap-id",
         value=graph.node_ids[second],
         on_change=choose_id,
     )

@@ -31,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
 graph = scene_bar(SETTINGS_READ.get(section, MAIN_SETTINGS))
 sampling_caption(graph, visitor.config)
 if section == "paths":
-    paths_section(with_gates(visitor.config), "paths", graph)
+    paths_section(graph, with_gates(visitor.config))
 else:
     node = node_picker(visitor, graph)
     if section == "rings":
@@ -40,4 +40,4 @@ else:
         influence_section(graph, visitor.config, node)
     else:
         config = visitor.config if visitor.config.reads("rejection") else with_gates(visitor.config)
-        overlap_section(graph, config, node, "overlap")
+        overlap_section(graph, config, node)

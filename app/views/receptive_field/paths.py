@@ -13,6 +13,7 @@ from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import Config
 from session.live import finished
 from session.visitor import current_visitor
+from views.receptive_field.picture import HEIGHT
 from widgets.bound import bound
 from widgets.chart import chart
 from widgets.messages import plain
@@ -21,33 +22,32 @@ _MOST_SLIDERS = 12
 _MOST_TERMS = 7
 
 
-def paths_section(config: Config, key: str, graph: Graph | None = None, height: int = 380) -> None:
-    """For the config's depth and γ set. With a graph, a button loads the gates learned on it."""
+def paths_section(graph: Graph, config: Config) -> None:
+    """For the config's depth and γ set. A button loads the gates learned on the graph."""
     rates, shape = config.rates, (config.layers, config.dilations)
-    if st.session_state.get(f"{key}-shape") != shape:
-        st.session_state[f"{key}-shape"] = shape
-        st.session_state[f"{key}-gates"] = equal_gates(config, 0.5)
-        st.session_state[f"{key}-scaled"] = config.layers > 6  # raw weights grow like 2ᴷ
-    gates = st.session_state[f"{key}-gates"]
+    if st.session_state.get("paths-shape") != shape:
+        st.session_state["paths-shape"] = shape
+        st.session_state["paths-gates"] = equal_gates(config, 0.5)
+        st.session_state["paths-scaled"] = config.layers > 6  # raw weights grow like 2ᴷ
+    gates = st.session_state["paths-gates"]
 
     controls, picture = st.columns([1, 2], gap="large")
     with controls:
-        if graph is not None:
-            _load_button(graph, config, key, gates)
-        scaled = st.session_state[f"{key}-scaled"]
+        _load_button(graph, config, gates)
+        scaled = st.session_state["paths-scaled"]
         bound(
             st.toggle,
             "Divide each layer by 1 + gate",
             help="As the stable recipe does. The weights then sum to 1.",
-            key=f"{key}-scale",
+            key="paths-scale",
             value=scaled,
-            on_change=lambda on: st.session_state.update({f"{key}-scaled": on}),
+            on_change=lambda on: st.session_state.update({"paths-scaled": on}),
         )
-        _sliders(key, gates, rates)
+        _sliders(gates, rates)
     weights, ungated = (path_weights(it, rates, scaled) for it in (gates, equal_gates(config, 1)))
     with picture:
         st.markdown(_sentence(weights, ungated))
-        chart(f"{key}-weights", weights_along_chain(weights, ungated), height)
+        chart("paths-weights", weights_along_chain(weights, ungated), HEIGHT)
         st.latex(_equation(config.layers, weights))
         if caveat := _caveat(config):
             st.caption(caveat)
@@ -67,20 +67,20 @@ def _caveat(config: Config) -> str | None:
     return None
 
 
-def _load_button(graph: Graph, config: Config, key: str, gates: np.ndarray) -> None:
-    asked, wanted = f"{key}-loading", (graph.fingerprint, config)
-    if st.button("Load the trained run's gates", key=f"{key}-load"):
+def _load_button(graph: Graph, config: Config, gates: np.ndarray) -> None:
+    asked, wanted = "paths-loading", (graph.fingerprint, config)
+    if st.button("Load the trained run's gates", key="paths-load"):
         st.session_state[asked] = wanted
     with st.container():
         if st.session_state.get(asked) == wanted:
-            job = current_visitor().watch(key, graph, config)
+            job = current_visitor().watch("paths", graph, config)
             if finished(job) and job.run is not None:
                 gates[:] = job.run.gates
-                st.session_state[f"{key}-scaled"] = RECIPES[config.recipe].holds_scale
+                st.session_state["paths-scaled"] = RECIPES[config.recipe].holds_scale
                 del st.session_state[asked]
 
 
-def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
+def _sliders(gates: np.ndarray, rates: tuple[int, ...]) -> None:
     """One for each gate or, if those are too many, one for each γ that sets all its layers."""
     rows = {f"Layer {k + 1}": slice(k, k + 1) for k in range(len(gates))}
     present = ~np.isnan(gates)  # a schedule gives a layer only some of the rates
@@ -96,7 +96,7 @@ def _sliders(key: str, gates: np.ndarray, rates: tuple[int, ...]) -> None:
                 min_value=0.0,
                 max_value=1.0,
                 step=0.01,
-                key=f"{key}-{name}-{place}",
+                key=f"paths-{name}-{place}",
                 value=round(mean_gate(part), 2),
                 on_change=partial(np.copyto, part, where=present[layers, place]),
             )
