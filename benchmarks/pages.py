@@ -58,9 +58,9 @@ def tour(tab, source):
     time_of(lambda: tab.pick("Do two nodes hear the same?"), two_nodes=chart("overlap-chart"))
     time_of(
         lambda: tab.go_to("Over-smoothing"),
-        mixing=says("Switch to") + " || " + chart("mixing-contrast"),
+        mixing=chart("mixing-decay"),
     )
-    time_of(lambda: tab.pick("Inside a network"), inside=chart("inside-cloud"))
+    time_of(lambda: tab.pick("What survives a layer?"), filter=chart("filter-signal"))
     time_of(
         lambda: tab.pick("Smoothed, or never trained?"),
         verdict=says("Train 8 runs") + " || " + chart("verdict-dead"),

@@ -12,15 +12,12 @@ from drej_core.errors import InputError
 from drej_core.settings import RingSize
 from drej_core.structure.sampling import used_ring
 
-MOST_HALVING_LAYERS = 2_000
 _DIRECTED_LIMIT_STEPS = 1_000
-_MOST_CLASSES = 8
 
 
 class Mixing(NamedTuple):
     frames: np.ndarray  # depths × nodes × channels
     contrast: np.ndarray  # at each of the depths
-    layers_to_halve: int | None
 
 
 def check_gate(gate: float) -> None:
@@ -81,22 +78,10 @@ def contrast(graph: Graph, values: np.ndarray, gate: float) -> Iterator[float]:
         yield 0.0 if mixed_already else float(np.linalg.norm(weights * left) / start)
 
 
-def class_contrast_left(graph: Graph, layers: int) -> float:
-    """The contrast after plain averaging, if the largest classes each start with a colour."""
-    marks = graph.labels[:, None] == np.argsort(-graph.class_sizes)[:_MOST_CLASSES]
-    return next(islice(contrast(graph, marks.astype(np.float64), 1.0), layers, None))
-
-
 def class_mixing(
     graph: Graph, palette: Sequence[Sequence[float]], gate: float, depths: Sequence[int]
 ) -> Mixing:
     """Each node starts with its class's colour, and those without a label with the last."""
     start = np.array(palette)[graph.labels]
     left = np.array([*islice(contrast(graph, start, gate), depths[-1] + 1)])[[*depths]]
-    return Mixing(mix(graph, start, gate, depths), left, layers_to_halve(graph, start, gate))
-
-
-def layers_to_halve(graph: Graph, values: np.ndarray, gate: float) -> int | None:
-    """The first depth with half the contrast or less; None if it lies past MOST_HALVING_LAYERS."""
-    shares = islice(contrast(graph, values, gate), MOST_HALVING_LAYERS + 1)
-    return next((depth for depth, share in enumerate(shares) if share <= 0.5), None)
+    return Mixing(mix(graph, start, gate, depths), left)

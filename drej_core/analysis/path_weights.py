@@ -43,9 +43,4 @@ def mean_gate(gates: np.ndarray) -> float:
 
 def effective_depth(gates: np.ndarray) -> float:
     """Σ gate ÷ (1 + gate) over the layers, as a mean over γ: the steps that a mean path takes."""
-    return gate_sum(gates / (1 + gates))
-
-
-def gate_sum(gates: np.ndarray) -> float:
-    """The sum over the layers of the mean over γ: in Eq. 8, the weight of the paths of one step."""
-    return float(np.nanmean(gates, axis=1).sum())
+    return float(np.nanmean(gates / (1 + gates), axis=1).sum())

@@ -8,7 +8,6 @@ import torch
 from drej_core.analysis import smoothness
 from drej_core.analysis.filtering import state_decay
 from drej_core.analysis.profile import Profile
-from drej_core.analysis.projection import aligned_projections
 from drej_core.data.graph import Graph
 from drej_core.nn.network import recording
 from drej_core.training.loss import linearised_loss
@@ -16,16 +15,11 @@ from drej_core.training.restore import trained_network
 from drej_core.training.run import Run
 from drej_core.training.task import training_weights
 
-MOST_PROJECTED_NODES = 1_500
-
 
 def probe(graph: Graph, run: Run) -> Profile:
     """At the run's best weights, without dropout."""
     states, gradient = _states_and_gradient_norms(graph, run)
     symmetric = run.config.entry.uses_normalised_adjacency
-    # Not a plain seed such as 0, whose shuffle some data sets used to hand out their labels.
-    rng = np.random.default_rng(int(graph.data_fingerprint, 16))
-    shown = np.sort(rng.permutation(graph.num_nodes)[:MOST_PROJECTED_NODES])
 
     def each(measure: Callable[[np.ndarray], float | None]) -> np.ndarray:
         return np.array([measure(h) for h in states], np.float64)  # None becomes NaN
@@ -53,8 +47,6 @@ def probe(graph: Graph, run: Run) -> Profile:
         activation=each(lambda h: np.sqrt(np.square(h, dtype=np.float64).sum() / len(h))),
         dead=each(lambda h: 1 - h.any(axis=0).mean()),
         gradient=gradient,
-        projected_nodes=shown,
-        projections=aligned_projections(h[shown] for h in centred).astype(np.float32),
     )
 
 

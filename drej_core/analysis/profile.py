@@ -22,5 +22,3 @@ class Profile:
     activation: np.ndarray  # the root mean square of the rows' lengths
     dead: np.ndarray  # the share of units that are 0 for every node
     gradient: np.ndarray  # ‖∂ training loss / ∂h‖
-    projected_nodes: np.ndarray  # all of them, or a sample of a large graph's
-    projections: np.ndarray  # K × projected nodes × 2

@@ -22,7 +22,7 @@ def influence_across(heard: Heard, gate: float) -> Figure:
         line("γ={1}, RM off", layers, far_share(heard.plain), colours.RM_OFF),
         line(f"γ={{1}}, gate {gate:g}", layers, far_share(heard.gated), colours.RM_ON),
     ]
-    y = percent_axis("Influence from the far side", range=[-0.02, 0.56])
+    y = percent_axis("Far side's share", range=[-0.02, 0.56])
     description = "How much of the marked node's state comes from across the bridges, by layer."
     return labelled_figure(traces, count_axis("Layers", 0, layers[-1]), y, description)
 

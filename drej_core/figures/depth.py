@@ -54,10 +54,13 @@ def score_by_depth(sweep: Sweep) -> Figure:
     return depth_figure(scores_of(sweep), sweep.scoring)
 
 
-def depth_figure(results: Scores, scoring: Scoring, names: Sequence[str] = ()) -> Figure:
+def depth_figure(
+    results: Scores, scoring: Scoring, names: Sequence[str] = (), shades: Sequence[str] = ()
+) -> Figure:
+    """`shades` are the lines' colours, in place of their models'."""
     depths, lines = sorted({config.layers for config in results}), depth_lines(results, names)
     traces: list[Trace] = []
-    for (name, kind, points), colour in zip(lines, _line_colours(lines), strict=True):
+    for (name, kind, points), colour in zip(lines, shades or _line_colours(lines), strict=True):
         dash = "dash" if kind.reads("rejection") and not kind.rejection else "solid"
         traces += _mean_in_band(name, points, colour, dash)
     traces.append(guessing_level(scoring.metric, (depths[0], depths[-1]), scoring.guess("test")))
@@ -80,7 +83,13 @@ def effective_depth_figure(gates: Gates, names: Sequence[str] = ()) -> Figure:
         if kind.rejection:
             traces += _mean_in_band(name, points, colour)
     ticks = [2.0**power for power in range(-4, 8)]
-    y = axis("Effective depth", type="log", tickvals=ticks, hoverformat=".2f")
+    y = axis(
+        "Effective depth",
+        type="log",
+        tickvals=ticks,
+        ticktext=[f"{it:g}" for it in ticks],
+        hoverformat=".2f",
+    )
     description = "The sum of gate ÷ (1 + gate) over a network's layers, by its number of layers."
     return labelled_figure(traces, depth_axis(depths), y, description)
 

@@ -7,21 +7,16 @@ from plotly.graph_objects import Figure
 
 from drej_core.analysis.diagnosis import SHALLOW_LAYERS, Curves
 from drej_core.analysis.profile import Profile
-from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.figures import colours
-from drej_core.figures.paint import MOST_IN_A_LEGEND, by_class
 from drej_core.figures.parts import (
     Axis,
     Trace,
     as_typed,
     axis,
-    blank_axes,
     count_axis,
-    cursor,
-    dots,
-    figure,
     guessing_level,
+    labelled_figure,
     line,
     log_axis,
     percent_axis,
@@ -37,10 +32,8 @@ _CONTROLS = {
 }
 
 
-def measures_by_layer(
-    profiles: Profile | Mapping[str, Profile], measure: str = "energy", cursors: bool = False
-) -> Figure:
-    """One of MEASURES, in one network or in several by name. `cursors` are for a player."""
+def measures_by_layer(profiles: Profile | Mapping[str, Profile], measure: str = "energy") -> Figure:
+    """One of MEASURES, in one network or in several by name."""
     if measure not in MEASURES:
         raise InputError(f"There is no measure “{measure}”. Choose from {', '.join(MEASURES)}.")
     named = {"": profiles} if isinstance(profiles, Profile) else profiles
@@ -50,43 +43,28 @@ def measures_by_layer(
         series = _series(profile, measure)
         for place, (label, values) in enumerate(series.items()):
             layers = np.arange(1, len(values) + 1)
-            colour = colours.run_colour(network if name else place)
-            dash = "dot" if name and place else "solid"
+            colour, dash = colours.run_colour(network), "dot" if place else "solid"
             if name:
                 label = as_typed(f"{name}: {label}" if len(series) > 1 else name)
             traces.append(line(label, layers, values, colour, dash))
-            if cursors:
-                traces.append(cursor(layers, values, colour))
             drawn.extend(values)
     x = count_axis("Layer", 1, max(len(profile.energy) for profile in named.values()))
-    needs_legend = measure == "mad" or not isinstance(profiles, Profile)
-    return figure(traces, x, _measure_axis(measure, drawn), showlegend=needs_legend)
-
-
-def state_cloud(graph: Graph, profile: Profile) -> Figure:
-    """The last layer's states in 2-D, by class, with a frame for each layer."""
-    paint = by_class(graph, graph.labels[profile.projected_nodes])
-    frames = profile.projections.astype(float).round(3)
-    size = 9 if graph.num_nodes < 200 else 5
-    traces = []
-    for number, swatch in enumerate(paint.swatches):
-        x, y = np.moveaxis(frames[:, paint.index == number], 2, 0)
-        trace = dots(as_typed(swatch.meaning), x[-1], y[-1], swatch.colour, size, opacity=0.75)
-        traces.append(trace | {"hoverinfo": "name", "meta": {"frames": {"x": x, "y": y}}})
-    axes = blank_axes(1.05 * max(np.abs(frames).max(), 0.5))
-    return figure(traces, *axes, showlegend=len(traces) <= MOST_IN_A_LEGEND)
+    y = _measure_axis(measure, drawn)
+    return labelled_figure(traces, x, y, f"{y['title']['text']} by layer.")
 
 
 def fit_beside_controls(fit: Curves, scoring: Scoring) -> Figure:
     guess = guessing_level(scoring.metric, (1, max(map(len, fit.values()))), scoring.guess("train"))
     y = score_axis(scoring.metric, scoring.split, "Training")
-    return figure([*_control_lines(fit, "lines"), guess], axis("Epoch"), y)
+    description = f"Training {scoring.name} by epoch, for this network and its controls."
+    return labelled_figure([*_control_lines(fit, "lines"), guess], axis("Epoch"), y, description)
 
 
 def measure_beside_controls(curves: Curves, measure: str) -> Figure:
     y = _measure_axis(measure, [value for values in curves.values() for value in values])
     x = count_axis("Layer", 1, len(curves["own"]))
-    return figure(_control_lines(curves, "lines+markers"), x, y)
+    description = f"{y['title']['text']} by layer, for this network and an MLP as deep."
+    return labelled_figure(_control_lines(curves, "lines+markers"), x, y, description)
 
 
 def madgap_name(profile: Profile) -> str:

@@ -1,6 +1,7 @@
 """Why layers smooth: the decay that the gap predicts, a layer as a filter, the slowest patterns."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -129,14 +130,21 @@ def signal_by_frequency(signal: Signal, depths: int | Sequence[int], gate: float
 def energy_left(signal: Signal, depth: int, gate: float) -> str:
     """A player's caption."""
     plain, gated = (signal.left(depth, it).sum() for it in (None, gate))
-    return f"After {counted(depth, 'layer')}: {plain:.0%} left with RM off, {gated:.0%} gated"
+    return f"After {counted(depth, 'layer')}: {plain:.0%} of the energy left, {gated:.0%} if gated"
 
 
 def pattern_paint(graph: Graph, patterns: Patterns, number: int, nodes: np.ndarray) -> Paint:
     """One of `slowest_patterns`, from 0, on the drawn `nodes`. The degrees' part is divided out."""
-    values = patterns.vectors[number] / np.sqrt(graph.degrees + 1)
+    neighbours = (graph.adjacency + graph.adjacency.T).sum(axis=1)
+    values = patterns.vectors[number] / np.sqrt(neighbours + 1)
     values /= np.nanmax(np.abs(values))
-    return by_value(values[nodes], np.nanmin(values), np.nanmax(values), "value", ".1f")
+    low, high = np.nanmin(values), np.nanmax(values)
+    paint = by_value(values[nodes], low, high, "value", "z.1f")
+    *shades, outside = paint.swatches
+    # A slow pattern often sits on a few nodes, which their size then shows.
+    sizes = 0.8 + 0.8 * np.abs(np.linspace(low, high, len(shades)))
+    sized = [replace(it, size=float(size)) for it, size in zip(shades, sizes, strict=True)]
+    return replace(paint, swatches=[*sized, outside])
 
 
 def _colour(gate: Gate) -> str:

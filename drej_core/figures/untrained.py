@@ -1,4 +1,4 @@
-"""What message passing does with nothing learned: mixing, overlap and the weights of paths."""
+"""What message passing does with nothing learned: overlap and the weights of paths."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,6 @@ from drej_core.figures.parts import (
     bars,
     count_axis,
     cursor,
-    depth_axis,
     dots,
     figure,
     labelled_figure,
@@ -22,14 +21,6 @@ from drej_core.figures.parts import (
 )
 
 _MOST_CHAIN_NODES = 25
-
-
-def contrast_by_depth(
-    depths: Sequence[int], plain: np.ndarray, gated: np.ndarray, gate: float
-) -> Figure:
-    x = depth_axis(depths) | {"range": [-0.1, np.log10(depths[-1]) + 0.1]}
-    series = [("Plain averaging", plain, RM_OFF, "dash"), (f"Gate {gate:g}", gated, RM_ON, "solid")]
-    return shares_by_depth("Contrast left", x, depths, series)
 
 
 def overlap_by_depth(

@@ -59,8 +59,8 @@ def halving_depth(factor: float) -> float:
 
 
 def halving_words(depth: float) -> str:
-    if depth <= 1:
-        return "one layer or less"
+    if round(depth, 1) <= 1:
+        return "one layer"
     return f"{depth:.1f} layers" if depth < 10 else f"{depth:,.0f} layers"
 
 
@@ -71,7 +71,7 @@ def describe_spectrum(graph: Graph, found: Spectrum | None) -> str:
     halves = halving_words(found.halving_depth)
     said = [
         f"The spectral gap is {at_most}{found.gap:.3g}, and under GCN's averaging the slowest "
-        f"pattern halves in {at_least if found.halving_depth > 1 else ''}{halves}."
+        f"pattern halves in {at_least}{halves}."
     ]
     if abs(found.slowest) > abs(1 - found.gap) + 1e-6:
         said.append(f"That pattern has λ = {found.slowest:.2g}: it flips its sign in each layer.")

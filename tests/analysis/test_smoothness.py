@@ -6,10 +6,8 @@ import pytest
 from graphs import graphs, hop_table, random_graph, to_networkx
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.distance import pdist
 
 from drej_core import InputError, load_graph
-from drej_core.analysis.projection import aligned_projections
 from drej_core.analysis.smoothness import (
     centred_states,
     dirichlet_energy,
@@ -142,18 +140,3 @@ def test_edge_cases_have_defined_answers():
 def test_bad_states_are_refused(h):
     with pytest.raises(InputError):
         mad(random_graph(), h)
-
-
-def test_projections_keep_their_bearing_and_shrink_with_a_collapse():
-    rng = np.random.default_rng(0)
-    h = rng.normal(size=(50, 5)) * [5, 3, 1, 1, 1]
-    turned = h @ np.linalg.qr(rng.normal(size=(5, 5)))[0]
-    frames = aligned_projections([h, -h, 1e-9 * turned, 1 + 1e-4 * h, 0 * h])
-    np.testing.assert_allclose(frames[1:3], frames[[0, 0]], atol=1e-9)
-    assert np.abs(frames[0]).max() > 0.5 and np.abs(frames[3:]).max() < 0.01
-
-
-def test_a_flat_cloud_is_projected_without_distortion():
-    angle = np.linspace(0, 2, 9)
-    h = np.column_stack([np.cos(angle), np.zeros(9), np.sin(angle)])
-    np.testing.assert_allclose(pdist(aligned_projections([h])[0]), pdist(h))

@@ -78,7 +78,6 @@ def test_every_model_has_a_finite_profile(settings):
     for name in ("energy", "mad", "madgap", "rank", "activation", "dead", "gradient"):
         values = getattr(profile, name)
         assert values.shape == (3,) and np.isfinite(values).all(), name
-    assert profile.projections.shape == (3, graph.num_nodes, 2)
 
 
 def test_the_last_layer_of_a_profile_describes_the_embeddings():
@@ -105,7 +104,7 @@ def test_a_large_sparse_graph_needs_nothing_dense():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50 * 2**20
-    assert profile.madgap_sampled and len(profile.projected_nodes) < n and found.scores.any()
+    assert profile.madgap_sampled and found.scores.any()
 
 
 @pytest.mark.parametrize(
@@ -143,16 +142,8 @@ def test_evidence_survives_json():
     assert len(evidence.gradient["mlp"]) == 4 and len(evidence.fit["shallow"]) == 3
 
 
-def test_the_projected_sample_ignores_how_the_labels_were_dealt():
-    labels = np.zeros(4_000)
-    labels[np.random.default_rng(0).permutation(4_000)[:2_000]] = 1
-    graph = build_graph("dealt", [(0, 1)], labels, np.ones((4_000, 1)))
-    shown = probe(graph, quick_run(graph, model="mlp", max_epochs=1)).projected_nodes
-    assert labels[shown].mean() == pytest.approx(0.5, abs=0.05)
-
-
 def test_what_needs_no_network_loads_no_torch():
-    modules = "circles, diagnosis, mixing, path_weights, picks, projection, reach, walks"
+    modules = "circles, diagnosis, filtering, path_weights, picks, reach, walks"
     code = f"import sys; from drej_core.analysis import {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

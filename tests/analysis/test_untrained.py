@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from drej_core import Config, InputError, load_graph
 from drej_core.analysis import mixing, reach, walks
 from drej_core.analysis.field import field_by_layer
-from drej_core.analysis.path_weights import gate_sum, path_weights
+from drej_core.analysis.path_weights import path_weights
 from drej_core.data.graph import build_graph
 
 gates = st.floats(0.01, 1)
@@ -44,11 +44,12 @@ def test_every_open_gate_leads_to_the_same_limit(graph, gate):
 def test_a_gate_slows_the_mixing_and_only_a_shut_one_stops_it():
     graph = load_graph("karate")
     colours = np.eye(2)[graph.labels]
-    plain, gated, shut = (mixing.layers_to_halve(graph, colours, gate) for gate in (1, 0.1, 0))
-    assert 1 < plain < gated / 3 and shut is None
-    left = list(islice(mixing.contrast(graph, colours, 0.1), 1001))
-    assert left[0] == 1 and left[gated] <= 0.5 < left[gated - 1] and left[-1] < 1e-4
-    assert mixing.layers_to_halve(graph, np.full((34, 1), 0.3), 0.5) == 0
+    plain, gated, shut = (
+        [*islice(mixing.contrast(graph, colours, it), 1001)] for it in (1, 0.1, 0)
+    )
+    assert gated[0] == 1 and plain[20] < gated[60] and gated[-1] < 1e-4
+    assert shut[-1] == pytest.approx(1)
+    assert next(mixing.contrast(graph, np.full((34, 1), 0.3), 0.5)) == 0
 
 
 def test_the_chain_ends_in_the_colour_of_its_first_node():
@@ -61,7 +62,6 @@ def test_the_chain_ends_in_the_colour_of_its_first_node():
 def test_path_weights_are_equation_8(a, b, c):
     expected = [1, a + b + c, a * b + a * c + b * c, a * b * c]
     np.testing.assert_allclose(path_weights([[a], [b], [c]]), expected)
-    assert gate_sum(np.array([[a], [b], [c]])) == pytest.approx(expected[1])
 
 
 @given(rate_sets, st.integers(1, 3), st.booleans(), st.integers(0, 99))
@@ -108,11 +108,6 @@ def test_holes_on_a_path(dilations, layers, skipped):
     path = build_graph("path", [(i, i + 1) for i in range(9)], np.zeros(10))
     field = field_by_layer(path, 0, Config(dilations=dilations))
     assert np.flatnonzero(reach.holes(field, np.arange(10), layers)).tolist() == skipped
-
-
-def test_cora_mixes_far_more_slowly_than_communities():
-    left = [mixing.class_contrast_left(load_graph(name), 64) for name in ("cora", "communities")]
-    assert left[0] > 0.2 and left[1] < 0.01
 
 
 def test_weights_by_distance():

@@ -44,7 +44,7 @@ def test_a_stuck_measure_stops_nobody_and_ends_with_its_tab_or_the_server(browse
         hog, other = driving.Tab(browser, url), driving.Tab(browser, url)
         worker = stuck_worker(hog)
         other.open(INFLUENCE).text("Influence is how far")
-        other.open("over-smoothing?section=inside&dataset=karate").text("Dirichlet energy")
+        other.open("over-smoothing?section=verdict&dataset=karate").text("Dirichlet energy")
         assert not [it for it in psutil.Process(process.pid).memory_maps() if "torch" in it.path]
 
         assert worker.is_running()

@@ -4,7 +4,9 @@ import numpy as np
 from playwright.sync_api import expect
 
 from drej_core import load_graph
+from drej_core.data.generate import generate_graph
 from drej_core.data.splits import split_nodes
+from drej_core.structure.spectrum import spectrum
 
 
 def open_section(tab, section, scene):
@@ -19,12 +21,11 @@ def seek(tab, clock, frame):
     tab.player(clock).locator("input").fill(str(frame))
 
 
-def test_colours_mix_and_a_gate_only_slows_it(tab):
-    tab.open("over-smoothing").text("one colour in each component")
+def test_colours_mix_as_the_gap_predicts_and_a_layer_filters_them(tab):
+    tab.open("over-smoothing").text("the slowest pattern halves in 191 layers")
     expect(tab.graph("mixing-gated")).to_be_in_viewport(ratio=1)
-    assert len(tab.node_colours("mixing-plain")) == 2708
-    tab.button("Switch to Karate").click()
-    tab.text("both end in one colour.")
+    tab.button("Karate is small").click()
+    tab.text("halves in 6.3 layers")
     expect(tab.page).to_have_url(re.compile("dataset=karate"))
 
     def spread(frame):
@@ -32,12 +33,36 @@ def test_colours_mix_and_a_gate_only_slows_it(tab):
         sides = (tab.node_colours(f"mixing-{side}") for side in ("plain", "gated"))
         return [np.ptp([int(colour[1:3], 16) for colour in side]) for side in sides]
 
-    start, middle, end = spread(0), spread(14), spread(22)
-    assert start[0] == start[1] > 200 and middle[0] < middle[1] / 3 and max(end) <= 4
-
-    assert len(tab.node_colours("mixing-plain")) == 34
+    start, middle, end = spread(0), spread(12), spread(16)
+    assert start[0] == start[1] > 200 and middle[0] < middle[1] / 3 and end[0] <= 4
+    lines = named(tab, "mixing-decay")
+    measured, predicted = (
+        np.array(lines[f"RM off: {it}"]["y"]) for it in ("measured", "predicted")
+    )
+    assert (measured <= predicted).all() and (measured > predicted / 2).all()
     tab.page.get_by_role("slider", name="Gate").press("Home")
-    tab.text("A shut gate keeps them")
+    tab.text("A shut gate keeps it all")
+
+    tab.pick("What survives a layer?")
+    tab.text("smoother than noise")
+    seek(tab, "filter", 3)
+    plain = named(tab, "filter-response")["RM off"]
+    np.testing.assert_allclose(plain["y"], (1 - np.array(plain["x"])) ** 4, atol=1e-4)
+    slowest = tab.node_colours("filter-pattern")
+    tab.pick("Second")
+    tab.text("frequency 0.23")
+    assert tab.node_colours("filter-pattern") != slowest
+
+
+def test_bridges_move_the_generators_prediction(tab):
+    tab.open("your-graph").pick("Generate")
+    tab.text("halves in 2.9 layers")
+    tab.page.get_by_role("slider", name="Share of edges").press("End")
+    tab.text("with 150 of the 600 nodes")
+    tab.page.get_by_role("slider", name="Bridges").press("End")
+    found = spectrum(generate_graph(within=1, bridges=40))
+    tab.text(f"halves in {found.halving_depth:.0f} layers.")
+    np.testing.assert_allclose(named(tab, "own-decay")["predicted"]["y"][1], found.slowest)
 
 
 def test_the_score_by_depth_follows_its_controls(tab):
@@ -57,7 +82,9 @@ def test_the_score_by_depth_follows_its_controls(tab):
     expect(tab.page).to_have_url(re.compile("recipe=paper"))
     tab.text(re.compile(r"from 2 layers to 4.*GCN, RM off .* \((healthy|\w+ loss|unclear)\)"))
     tab.text("Done:")
-    tab.text("The classes blur fast")
+    effective = named(tab, "depth-effective")
+    assert set(effective) == {"the layers", "before training", "GraphDRej, RM on", "GCN, RM on"}
+    np.testing.assert_allclose(effective["before training"]["y"], np.array([1, 2, 4]) * 0.5 / 1.5)
     lines = named(tab, "depth-chart")
     models = {f"{model}, RM {state}" for model in ("GraphDRej", "GCN") for state in ("on", "off")}
     assert set(lines) == {*models, "MLP", "largest class"}
@@ -68,25 +95,14 @@ def test_the_score_by_depth_follows_its_controls(tab):
 
 
 def test_a_deep_gcn_collapses_and_the_verdict_says_why(tab):
-    open_section(tab, "inside", "dataset=chain").text("Each dot is a node's state")
+    open_section(tab, "verdict", "dataset=chain").text("Did the nodes grow alike?")
     tab.button("Deep GCN on Communities").click()
     said = tab.text(re.compile(r"^Smoothed\.$")).locator("..").inner_text()
     assert "Over 3 seeds" in said and "severe loss" in said
     tab.text("none were found")
-    expect(tab.player("inside")).to_have_attribute("data-frames", "32")
-
-    def cloud(frame):
-        seek(tab, "inside", frame)
-        width = np.ptp([x for trace in tab.traces("inside-cloud") for x in trace["x"]])
-        return width, tab.chart("inside-cloud").evaluate("chart => chart.layout.xaxis.range")
-
-    (first, axis), (last, same_axis) = cloud(0), cloud(31)
-    assert last < first / 20 and axis == same_axis
-
-    tab.pick("Smoothed, or never trained?")
-    expect(tab.chart("verdict-fit")).to_be_visible()
-    tab.text(said)
-    expect(tab.page).to_have_url(re.compile("section=verdict"))
+    expect(tab.chart("verdict-dead")).to_be_visible()
+    (energy,) = tab.traces("verdict-energy")
+    assert energy["y"][-1] < energy["y"][0] / 1000
     for key in ("gradient", "activation", "dead"):
         assert [len(trace["y"]) for trace in tab.traces(f"verdict-{key}")] == [32, 32]
     tab.button("The same with RM").click()
@@ -95,13 +111,11 @@ def test_a_deep_gcn_collapses_and_the_verdict_says_why(tab):
     expect(tab.page).to_have_url(re.compile("dataset=cora.*recipe=paper"))
 
 
-def test_gates_are_shown_beside_their_start(tab):
-    open_section(tab, "gates", "dataset=karate&model=mlp&max_epochs=3")
-    tab.text("has no gates, so this is GraphDRej")
-    tab.text("Done:")
-    tab.text(re.compile("The sum of the gates is .* at 64"))
-    means, sums = named(tab, "gates-mean"), named(tab, "gates-sum")
-    assert sums["before training"]["y"][-1] == 4
-    learned = means["learned"]
-    assert len(learned["x"]) == 7
-    np.testing.assert_allclose(sums["learned"]["y"], np.multiply(learned["x"], learned["y"]), 1e-4)
+def test_a_bottleneck_lets_more_across_with_more_bridges(tab):
+    open_section(tab, "squashing", "")
+    tab.button("Stop").click()
+    narrow = named(tab, "bottleneck-influence")["γ={1}, RM off"]["y"][-1]
+    tab.page.get_by_role("slider", name="Bridges").press("End")
+    tab.text("across 7 bridges")
+    assert named(tab, "bottleneck-influence")["γ={1}, RM off"]["y"][-1] > 3 * narrow
+    expect(tab.chart("relay-scores")).to_be_visible()

@@ -1,1 +1,1 @@
-"""The sections of the Over-smoothing page. Each takes its graph, settings and a key prefix."""
+"""The Over-smoothing page, with a file for each of its questions."""

@@ -1,22 +1,20 @@
 """The controls that only the Over-smoothing page has."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
-from drej_core.analysis.layout import MAX_DRAWN_NODES
-from drej_core.data.graph import Graph
 from drej_core.errors import InputError
 from drej_core.nn.catalogue import MODELS
 from drej_core.nn.recipes import RECIPES
 from drej_core.training.config import SETTINGS, Config
-from session.visitor import Visitor
+from session.visitor import Visitor, current_visitor
 from views.oversmoothing.depth import DEPTHS, depth_configs
 from widgets.bound import bound
 from widgets.controls import rates_control
 from widgets.messages import plain
 
-_SMALL_NODES = 1_000
 _DEEP_GCN = Config(model="gcn", layers=32)
 _EXAMPLES = {
     "Deep GCN on Communities": ("communities", _DEEP_GCN),
@@ -25,17 +23,18 @@ _EXAMPLES = {
 }
 
 
-def offer_a_small_graph(visitor: Visitor, graph: Graph) -> bool:
-    """Offers the karate club in place of a large graph. False if that is too large to draw."""
-    drawable = graph.num_nodes <= MAX_DRAWN_NODES
-    if graph.num_nodes > _SMALL_NODES:
-        why = "Single nodes are easier to follow on a small graph."
-        if not drawable:
-            why = f"With {graph.num_nodes:,} nodes, this graph is too large to draw whole."
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(why, width="content")
-            st.button("Switch to Karate", on_click=visitor.choose_dataset, args=("karate",))
-    return drawable
+def graph_buttons(traits: Mapping[str, str]) -> None:
+    """For each data set's name, what it is worth seeing for."""
+    visitor = current_visitor()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Compare:", width="content")
+        for name, trait in traits.items():
+            st.button(
+                f"{name.capitalize()} {trait}",
+                on_click=visitor.choose_dataset,
+                args=(name,),
+                disabled=name == visitor.dataset,
+            )
 
 
 def example_buttons(visitor: Visitor) -> None:

@@ -1,4 +1,4 @@
-"""The score by depth, beside the MLP and guessing."""
+"""What does depth cost? The score by depth, and how deep the gated networks really are."""
 
 from collections.abc import Sequence
 
@@ -7,21 +7,26 @@ import streamlit as st
 
 from drej_core.analysis.depth_cost import depth_cost
 from drej_core.analysis.diagnosis import controls_for
-from drej_core.analysis.mixing import class_contrast_left
+from drej_core.analysis.path_weights import effective_depth
 from drej_core.data.graph import Graph
-from drej_core.figures.depth import Scores, depth_figure, depth_lines, scores_of
+from drej_core.figures.depth import (
+    Gates,
+    Scores,
+    depth_figure,
+    depth_lines,
+    effective_depth_figure,
+    scores_of,
+)
 from drej_core.nn.catalogue import MODELS
 from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring
 from session.live import live
-from session.tasks import computed
 from views.oversmoothing.parts import started_sweep, sweep_status
 from widgets.chart import chart
 from widgets.messages import plain
 
 DEPTHS = (1, 2, 4, 8, 16, 32, 64)
-
-_SLOW_MIXING = 0.1
+_HEIGHT = 360
 
 
 def depth_configs(base: Config, models: Sequence[str], depths: Sequence[int]) -> list[Config]:
@@ -31,26 +36,44 @@ def depth_configs(base: Config, models: Sequence[str], depths: Sequence[int]) ->
     return [kind.but(layers=k) for k in depths for kind in distinct]
 
 
-def depth_section(
-    graph: Graph, configs: Sequence[Config], seeds: int, key: str, height: int = 430
-) -> None:
+def depth_section(graph: Graph, configs: Sequence[Config], seeds: int) -> None:
     """Train the configs, and draw each run as it finishes."""
-    sweep = started_sweep(key, graph, configs, seeds)
+    sweep = started_sweep("depth", graph, configs, seeds)
     if sweep is None:
         return
 
     def draw() -> None:
         found = scores_of(sweep)
         validation = {it.config: [run.val_score for run in it.runs] for it in sweep.cells}
-        st.markdown(depth_sentence(sweep.scoring, found, validation))
-        chart(f"{key}-chart", depth_figure(found, sweep.scoring), height)
-        sweep_status(key, sweep)
+        gates = {
+            it.config: [run.gates for run in it.runs] for it in sweep.cells if it.config.rejection
+        }
+        scores, *beside = st.columns([4, 3] if gates else 1, gap="medium")
+        with scores:
+            chart("depth-chart", depth_figure(found, sweep.scoring), _HEIGHT)
+            st.markdown(depth_sentence(sweep.scoring, found, validation))
+        if gates:
+            with beside[0]:
+                chart("depth-effective", effective_depth_figure(gates), _HEIGHT)
+                st.markdown(_effective_sentence(gates))
+        sweep_status("depth", sweep)
 
     live(draw, [sweep])
-    why = mixing_speed_sentence(graph)
     st.caption(
         f"Lines are means over the seeds, on {sweep.split_name}, and bands span them all. The "
-        f"grades in brackets are the verdict's, from the validation nodes. {why}"
+        "grades in brackets are the verdict's, from the validation nodes."
+    )
+
+
+def _effective_sentence(gates: Gates) -> str:
+    meaning = "**Effective depth** is the sum of gate ÷ (1 + gate): how many layers really mix."
+    if not (done := [config for config in gates if len(gates[config])]):
+        return meaning
+    deepest = max(done, key=lambda config: config.layers)
+    depth = np.mean([*map(effective_depth, gates[deepest])])
+    return (
+        f"{meaning} With RM on, {plain(deepest.entry.label)} at depth {deepest.layers} mixes "
+        f"**{depth:.1f}**. Small gates keep a deep network shallow."
     )
 
 
@@ -86,20 +109,3 @@ def depth_sentence(scoring: Scoring, test: Scores, validation: Scores) -> str:
             )
         return f"{said} The MLP has no edges and holds up, so the edges cause the severe loss."
     return said
-
-
-def mixing_speed_sentence(graph: Graph) -> str:
-    """Why depth costs a few points on one graph and everything on another."""
-    layers = DEPTHS[-1]
-    left = computed(class_contrast_left, graph, layers)
-    share = f"{left:.1%}" if left >= 0.001 else "less than 0.1%"
-    facts = (
-        f"a node has {graph.degrees.mean():.1f} neighbours on average, and {layers} layers of "
-        f"plain averaging leave {share} of the contrast between the classes"
-    )
-    if left > _SLOW_MIXING:
-        return (
-            f"**The classes blur slowly here:** {facts}. A classifier can still read that, so "
-            "smoothing costs less than where they blur fast, as on Communities."
-        )
-    return f"**The classes blur fast here:** {facts}, too little to rely on."

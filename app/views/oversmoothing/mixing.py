@@ -1,65 +1,112 @@
-"""Colours mix along the edges, with nothing trained: plain averaging beside a gate."""
+"""How fast do nodes blur? Colours mix along the edges, at the pace that the gap predicts."""
 
+import numpy as np
 import streamlit as st
 
-from drej_core.analysis.mixing import MOST_HALVING_LAYERS, class_mixing
+from drej_core.analysis.filtering import averaged, class_decay, horizon, slowest_factor
+from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph, counted
 from drej_core.figures import colours
 from drej_core.figures.paint import by_rgb
-from drej_core.figures.untrained import contrast_by_depth
+from drej_core.figures.spectra import decay_by_layer, trained_decay_by_layer
+from drej_core.structure.spectrum import Spectrum, describe_spectrum, halving_depth, halving_words
+from drej_core.training.config import Config
+from drej_core.workers.measures import layer_decay
+from session.live import finished
 from session.tasks import computed
+from session.visitor import current_visitor
+from views.oversmoothing.controls import graph_buttons
+from views.oversmoothing.measured import spectrum_of
 from views.oversmoothing.parts import gate_slider
 from widgets.chart import chart
 from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
-DEPTHS = (*range(9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
+_DEPTHS = (*range(9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256)
+_TRAINED = Config(model="gcn", layers=32)
+_HEIGHT = 340
 
 
-def mixing_section(graph: Graph, key: str, gate: float = 0.1, height: int = 350) -> None:
-    """`gate` is where the slider starts."""
+def mixing_section(graph: Graph) -> None:
+    found = spectrum_of(graph)
+    st.markdown(
+        f"Each layer averages a node with its neighbours. {describe_spectrum(graph, found)}"
+    )
+    if found is None:
+        return
+    layers = horizon(graph, found)
+    depths = tuple(it for it in _DEPTHS if it <= layers)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        gate = gate_slider(f"{key}-gate", gate)
+        gate = gate_slider("mixing-gate", 0.25)
         with st.container(width="stretch"):
-            captions = [f"After {counted(depth, 'layer')}" for depth in DEPTHS]
-            player(key, captions, subject=graph.fingerprint, unit="layer", per_second=2)
+            captions = [f"After {counted(depth, 'layer')}" for depth in depths]
+            player("mixing", captions, subject=graph.fingerprint, unit="layer", per_second=2)
 
+    if graph.num_nodes <= MAX_DRAWN_NODES:
+        plain, gated, last = st.columns([2, 2, 3])
+        with plain:
+            st.caption("**RM off:** the mean of a node and its neighbours")
+            _colours("mixing-plain", graph, None, depths)
+        with gated:
+            st.caption(f"**Gate {gate:g}:** (own + {gate:g} × that mean) ÷ {1 + gate:g}")
+            _colours("mixing-gated", graph, gate, depths)
+    else:
+        last = st.container()
+    left = {it: computed(class_decay, graph, it, layers) for it in (gate, None)}
+    with last:
+        bound = " It cannot rise above the prediction." if found.exact else ""
+        st.caption(f"**Contrast** between the classes.{bound}")
+        chart("mixing-decay", decay_by_layer(found, left, layers, depths), _HEIGHT, clock="mixing")
+    st.markdown(f"{_class_sentence(left[None])} {_gate_sentence(found, gate)}")
+    st.caption(
+        "A layer multiplies each pattern of values by a number, its eigenvalue λ. The even mixture "
+        "has λ = 1 and stays. The spectral gap is the distance from 1 to the next eigenvalue. The "
+        "dashed line is the slowest pattern's |λ| to the power of the depth."
+    )
+    graph_buttons({"communities": "blurs fast", "cora": "blurs slowly", "karate": "is small"})
+    if st.toggle("Does a trained network follow the prediction?", key="mixing-trained"):
+        _trained(graph, found)
+
+
+def _colours(key: str, graph: Graph, gate: float | None, depths: tuple[int, ...]) -> None:
     palette = [*map(colours.class_colour, range(graph.num_classes)), colours.GREY]
     start = tuple(tuple(colours.rgb(it)) for it in palette)
-    plain, gated = (computed(class_mixing, graph, start, value, DEPTHS) for value in (1.0, gate))
-    st.markdown(_sentence(graph, plain.layers_to_halve, gated.layers_to_halve, gate))
-    drawn = drawn_around(graph)
-    sides = (("plain", "Plain averaging", 1.0, plain), ("gated", f"Gate {gate:g}", gate, gated))
-    *columns, last = st.columns(3)
-    for column, (side, title, value, mixing) in zip(columns, sides, strict=True):
-        with column:
-            st.caption(f"**{title}:** new = (own + {value:g} × neighbours' mean) ÷ {1 + value:g}")
-            paint = by_rgb(mixing.frames[:, drawn.nodes])
-            graph_view(f"{key}-{side}", graph, drawn, paint, height=height, clock=key)
-    with last:
-        st.caption("**Contrast:** how far the colours still are from their common mixture")
-        figure = contrast_by_depth(DEPTHS, plain.contrast, gated.contrast, gate)
-        chart(f"{key}-contrast", figure, height, clock=key)
+    drawn, frames = drawn_around(graph), computed(averaged, graph, start, gate, depths)
+    description = "The classes' colours, averaged along the edges once in each layer."
+    paint = by_rgb(frames[:, drawn.nodes])
+    graph_view(key, graph, drawn, paint, height=_HEIGHT, clock="mixing", description=description)
 
 
-def _sentence(graph: Graph, plain: int | None, gated: int | None, gate: float) -> str:
-    if plain == 0:
-        return "No edge joins two colours here, so there is nothing to mix."
+def _class_sentence(left: np.ndarray | None) -> str:
+    if left is None:
+        return "The largest component does not hold two classes, so it has no contrast to lose."
+    share = f"{left[-1]:.1%}" if left[-1] >= 0.001 else "less than 0.1%"
+    return f"With RM off, {len(left) - 1} layers leave {share} of the contrast."
 
-    def after(layers: int | None) -> str:
-        return (
-            f"over {MOST_HALVING_LAYERS:,} layers" if layers is None else counted(layers, "layer")
-        )
 
-    fading = (
-        f"Watch the class colours fade: plain averaging halves their contrast in {after(plain)}"
-    )
+def _gate_sentence(found: Spectrum, gate: float) -> str:
     if gate == 0:
-        return f"{fading}. **A shut gate keeps them, but then no node hears from any other.**"
-    if gate == 1:
-        return f"{fading}. **A gate of 1 is plain averaging:** drag it down to slow the mixing."
-    end = "one colour" if graph.components.max() == 0 else "one colour in each component"
+        return "**A shut gate keeps it all, but then no node hears from any other.**"
+    halves = halving_words(halving_depth(slowest_factor(found, gate)))
+    about = "" if found.exact else " or more"
     return (
-        f"{fading}, and a gate of {gate:g} in {after(gated)}. "
-        f"**The gate slows the mixing and does not stop it:** both end in {end}."
+        f"**A gate only slows this:** at {gate:g}, the slowest pattern halves in {halves}{about}."
+    )
+
+
+def _trained(graph: Graph, found: Spectrum) -> None:
+    visitor = current_visitor()
+    config = _TRAINED.but(seed=visitor.config.seed, recipe=visitor.config.recipe)
+    job = visitor.watch("mixing-trained", graph, config)
+    if not finished(job):
+        return
+    left = computed(layer_decay, graph, job.run, doing="Measuring each layer…")
+    picture, words = st.columns([4, 3], vertical_alignment="center")
+    with picture:
+        chart("mixing-trained", trained_decay_by_layer(found, left), 300)
+    words.markdown(
+        f"In a GCN of {config.layers} layers, trained with the {config.recipe} recipe, the last "
+        f"layer's states differ **{left[-1]:.2g}** times as much as the first's. Averaging alone "
+        f"would leave at most **{slowest_factor(found, None) ** (config.layers - 1):.2g}**. "
+        "Weights and biases can shrink or stretch the differences, so here that is only a guide."
     )

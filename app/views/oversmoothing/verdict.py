@@ -9,8 +9,14 @@ from drej_core.analysis.diagnosis import (
     evidence_from,
     fit_words,
 )
+from drej_core.analysis.profile import Profile
 from drej_core.data.graph import Graph
-from drej_core.figures.layers import fit_beside_controls, measure_beside_controls
+from drej_core.figures.layers import (
+    fit_beside_controls,
+    madgap_name,
+    measure_beside_controls,
+    measures_by_layer,
+)
 from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring
 from session.live import finished, live
@@ -26,16 +32,24 @@ _BANNERS = {
     "never trained": st.error,
     "unclear": st.info,
 }
-_HEIGHT = 330
+_HEIGHT = 260
 
 
-def verdict_section(graph: Graph, config: Config, key: str) -> None:
-    if evidence := gathered_evidence(graph, config):
-        show_evidence(key, graph, config, evidence)
+def verdict_section(graph: Graph, config: Config) -> None:
+    job = current_visitor().watch("verdict-0", graph, config)
+    if not finished(job):
+        return
+    verdict = st.container(gap="xsmall")
+    _likeness(profile_of(job))
+    with verdict:  # filled later, as it takes more runs
+        if not (evidence := _gathered_evidence(graph, config)):
+            return
+        _BANNERS[evidence.verdict](f"**{evidence.verdict.capitalize()}.** {evidence.reason}")
+    _training(graph, config, evidence)
 
 
-def gathered_evidence(graph: Graph, config: Config) -> Evidence | None:
-    """The one verdict, for every section. Until it is there, shows the runs' progress."""
+def _gathered_evidence(graph: Graph, config: Config) -> Evidence | None:
+    """Until it is there, shows the runs' progress."""
     configs = (config, *controls_for(config))
     # The first seed's networks are measured inside. Of the later ones, the scores are enough.
     later = [it.but(seed=it.seed + 1) for it in configs]
@@ -57,12 +71,33 @@ def gathered_evidence(graph: Graph, config: Config) -> Evidence | None:
     return evidence_from(graph, runs, [*map(profile_of, jobs[:3])])
 
 
-def verdict_banner(evidence: Evidence) -> None:
-    _BANNERS[evidence.verdict](f"**{evidence.verdict.capitalize()}.** {evidence.reason}")
+def _likeness(profile: Profile) -> None:
+    st.header("Did the nodes grow alike?", anchor=False)
+    sentences = {
+        "energy": "**Dirichlet energy** is 0 when neighbours are alike. "
+        f"Here it {change(profile.centred_energy)}.",
+        "mad": _mad_sentence(profile),
+        "rank": "**Effective rank** counts the directions in which the nodes differ, and "
+        f"{change(profile.centred_rank)}.",
+    }
+    for column, (measure, sentence) in zip(st.columns(3), sentences.items(), strict=True):
+        with column:
+            chart(f"verdict-{measure}", measures_by_layer(profile, measure), _HEIGHT)
+            st.caption(sentence)
 
 
-def show_evidence(key: str, graph: Graph, config: Config, evidence: Evidence) -> None:
-    verdict_banner(evidence)
+def _mad_sentence(profile: Profile) -> str:
+    if profile.centred_mad is None:
+        return "**MAD** and **MADGap** need edges, and this graph has none."
+    mad = f"**MAD**, the mean distance between nodes of a component, {change(profile.centred_mad)}."
+    if profile.centred_madgap is None:
+        return f"{mad} **MADGap** needs nodes 8 hops apart, and none were found."
+    gap = f"**{madgap_name(profile)}**, far pairs less near pairs"
+    return f"{mad} {gap}, {change(profile.centred_madgap)}."
+
+
+def _training(graph: Graph, config: Config, evidence: Evidence) -> None:
+    st.header("Did it train?", anchor=False)
     if config.entry.weightless_layers:
         st.caption(
             f"The layers of {config.entry.label} have no weights, so depth cannot stop its "
@@ -71,25 +106,26 @@ def show_evidence(key: str, graph: Graph, config: Config, evidence: Evidence) ->
         return
     scoring = Scoring.of(graph, config)
     _, _, fit, gradient, activation, dead = evidence
-    first, second, third, fourth = st.columns([4, 3, 3, 3])
+    first, second = st.columns(2)
+    third, fourth = st.columns(2)
     with first:
-        chart(f"{key}-fit", fit_beside_controls(fit, scoring), _HEIGHT)
+        chart("verdict-fit", fit_beside_controls(fit, scoring), _HEIGHT)
         st.caption(
             f"On the first seed, at best this network {fit_words(scoring, max(fit['own']))}, and "
             f"an MLP as deep {max(fit['mlp']):.0%}. The MLP has no edges, so smoothing cannot "
             "hold it back."
         )
     with second:
-        chart(f"{key}-gradient", measure_beside_controls(gradient, "gradient"), _HEIGHT)
+        chart("verdict-gradient", measure_beside_controls(gradient, "gradient"), _HEIGHT)
         st.caption(_gradient_sentence(gradient["own"]))
     with third:
-        chart(f"{key}-activation", measure_beside_controls(activation, "activation"), _HEIGHT)
+        chart("verdict-activation", measure_beside_controls(activation, "activation"), _HEIGHT)
         st.caption(
             f"The length of a typical state {change(activation['own'])}, and its least is "
             f"{min(activation['own']):.2g}. States that fade or blow up are hard to learn from."
         )
     with fourth:
-        chart(f"{key}-dead", measure_beside_controls(dead, "dead"), _HEIGHT)
+        chart("verdict-dead", measure_beside_controls(dead, "dead"), _HEIGHT)
         st.caption(
             f"A dead unit is 0 for every node. The worst layer here has {max(dead['own']):.0%} "
             f"of them, and the MLP's has {max(dead['mlp']):.0%}."

@@ -17,6 +17,7 @@ from widgets.downloads import download
 
 _SIZES = (50, 100, 200, 400, 600, 1_000, 2_000, 5_000, 20_000)
 _FIRST = {"nodes": 600, "classes": 4, "degree": 10, "within": 0.75, "noise": 1.0, "seed": 0}
+_FIRST |= {"bridges": 0}
 
 
 @lru_cache(4)
@@ -33,8 +34,8 @@ def generator_panel() -> OwnGraph:
         bound(widget, label, key=f"make-{name}", value=sliders[name], on_change=change, **keywords)
 
     st.caption(
-        "What makes smoothing faster? Try a higher degree, or fewer edges within a class, and "
-        "compare the page “Over-smoothing”."
+        "What makes smoothing faster? Try a higher degree. Or keep all edges within a class, join "
+        "the classes with a few bridges, and then add more."
     )
     control(st.select_slider, "Nodes", "nodes", options=_SIZES)
     control(st.slider, "Classes", "classes", min_value=2, max_value=10)
@@ -47,6 +48,8 @@ def generator_panel() -> OwnGraph:
         max_value=1.0,
         step=0.05,
     )
+    hint = "More edges, each from one class to the next."
+    control(st.slider, "Bridges", "bridges", min_value=0, max_value=40, help=hint)
     control(st.slider, "Feature noise", "noise", min_value=0.1, max_value=4.0, step=0.1)
     control(st.number_input, "Seed", "seed", min_value=0, max_value=9999)
     graph = _generated(**sliders)

@@ -6,7 +6,7 @@ from drej_core.data.splits import split_nodes
 from session.notices import show_notices
 from session.visitor import current_visitor
 from views.your_graph.generator import generator_panel
-from views.your_graph.report import report
+from views.your_graph.report import report, smoothing_report
 from views.your_graph.saved import saved_run_panel
 from views.your_graph.upload import refusal, upload_panel, uploaded_graph
 from widgets.bound import bound
@@ -56,3 +56,5 @@ with right:
             if st.button("Use this graph on every page", type="primary"):
                 visitor.use_graph(candidate)
                 st.switch_page("views/playground/page.py")
+    if error is None:
+        smoothing_report(candidate.graph if candidate else visitor.graph)

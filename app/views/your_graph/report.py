@@ -1,14 +1,22 @@
-"""What a graph holds, and what was changed on the way in."""
+"""What a graph holds, what was changed on the way in, and how fast layers will smooth it."""
 
 import streamlit as st
 
+from drej_core.analysis.filtering import class_decay, horizon
+from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph
 from drej_core.data.splits import describe_own_split
 from drej_core.figures.paint import by_class
+from drej_core.figures.spectra import decay_by_layer
+from drej_core.structure.spectrum import describe_spectrum
+from session.tasks import computed
+from views.oversmoothing.measured import spectrum_of
+from widgets.chart import chart
 from widgets.graph_view import drawn_around, graph_view
 from widgets.messages import plain
 
 _CLASSES_LISTED = 30
+_LAYERS = 32
 
 
 def report(graph: Graph, heading: str) -> None:
@@ -30,4 +38,17 @@ def report(graph: Graph, heading: str) -> None:
     else:
         st.caption("Nothing was merged, dropped, filled in or ignored.")
     drawn = drawn_around(graph)
-    graph_view("own", graph, drawn, by_class(graph, graph.labels[drawn.nodes]), height=400)
+    paint = by_class(graph, graph.labels[drawn.nodes])
+    graph_view("own", graph, drawn, paint, height=280, description="The nodes by class.")
+
+
+def smoothing_report(graph: Graph) -> None:
+    if graph.num_nodes > MAX_DRAWN_NODES:  # it can take seconds, and would hold up the page
+        st.caption("For the spectral gap of so large a graph, see the page “Over-smoothing”.")
+        return
+    found = spectrum_of(graph)
+    st.caption(describe_spectrum(graph, found))
+    if found is not None:
+        layers = min(_LAYERS, horizon(graph, found))
+        left = computed(class_decay, graph, None, layers)
+        chart("own-decay", decay_by_layer(found, {None: left}, layers), 220)
