@@ -42,7 +42,7 @@ def sweep():
     return filled(dilations=[(1,), (2,)], layers=[1, 2])
 
 
-def test_plotly_accepts_every_figure(run, sweep):
+def test_plotly_accepts_every_figure_and_each_has_a_description(run, sweep):
     profile, shares, hops = probe(KARATE, run), np.array([0.5, 0.3, 0.2]), hops_from(KARATE, 0)
     placed = circles(KARATE, hops, 2)
     field = paint.by_field(hops[placed.nodes], hops[placed.nodes], [1, 2])
@@ -82,6 +82,7 @@ def test_plotly_accepts_every_figure(run, sweep):
         )
         assert len(checked.data) == len(figure.data) > 0
         assert figure.to_json()
+        assert len(figure.layout.meta["description"].split()) > 4
 
 
 def test_a_figure_takes_changes_like_any_other(run):

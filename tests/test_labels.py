@@ -68,5 +68,5 @@ def test_a_line_under_another_is_wider_and_both_are_named_and_described():
 
 def test_on_a_log_axis_a_label_stands_at_the_last_value_that_can_be_drawn():
     traces = [line("decay", [1, 2, 3], [1, 1e-3, 0], colours.GREY), line("none", [], [], "red")]
-    figure = labelled_figure(traces, axis("x"), log_axis("y", range=[-6, 0]))
+    figure = labelled_figure(traces, axis("x"), log_axis("y", range=[-6, 0]), "A decay.")
     assert [it.y for it in figure.layout.annotations] == pytest.approx([-3])

@@ -33,9 +33,7 @@ _STYLE = {
 }
 
 
-def figure(
-    traces: Sequence[Trace], x: Axis, y: Axis, description: str = "", **layout: Any
-) -> Figure:
+def figure(traces: Sequence[Trace], x: Axis, y: Axis, description: str, **layout: Any) -> Figure:
     """`description` is plain text for those who cannot see the figure: what it shows, and finds.
 
     Built unchecked, as a live page redraws several times a second. The tests check the figures.
@@ -50,7 +48,7 @@ def figure(
 
 
 def labelled_figure(
-    traces: Sequence[Trace], x: Axis, y: Axis, description: str = "", **layout: Any
+    traces: Sequence[Trace], x: Axis, y: Axis, description: str, **layout: Any
 ) -> Figure:
     """A `figure` whose lines are named at their ends, not in a legend, and hide no other.
 
