@@ -71,6 +71,7 @@ def folder(tmp_path, monkeypatch):
         ("answer = 2", 'answer = 2\nshort = "yes"', "line 6: short must be true or false"),
         ("depths =", 'names = ["a", "b"]\ndepths =', "line 15: names must hold one name for each"),
         ("depths =", "beside = { settings = { layers = 0 } }\ndepths =", "line 15: layers must"),
+        ('"depth"', '"effective-depth"', "line 10: an effective depth needs gates"),
         ('"mixing"', '"table"', "line 7: a table needs rows"),
         ("## Answer", "", "“## Answer” heading"),
     ],

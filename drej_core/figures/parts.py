@@ -53,9 +53,10 @@ def labelled_figure(
     """A `figure` whose lines are named at their ends, not in a legend, and hide no other.
 
     It labels every line with a name, unless its "showlegend" is False. The description gains
-    where each line ends. The labels stay apart in a chart of `height`, or of 260 pixels or more.
+    where each line ends. The labels stay apart in a chart of `height`, or of 200 pixels or more
+    (a projector's, in proportion to its type).
     """
-    labels = labels_at_ends(traces, y, layout.get("height", 260))
+    labels = labels_at_ends(traces, y, layout.get("height", 200))
     layout["annotations"] = [*layout.get("annotations", ()), *labels.annotations]
     layout = {"showlegend": False, "margin": {"r": labels.width}} | layout
     description = f"{description} {labels.description}".strip()

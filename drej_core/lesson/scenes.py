@@ -52,6 +52,11 @@ class View:
         return self.picture in SWEPT_PICTURES
 
     @property
+    def config_names(self) -> list[str]:
+        """One for each of `configs`, if the view has names."""
+        return self.names * max(len(self.depths), 1)
+
+    @property
     def configs(self) -> list[Config]:
         depths: list[dict[str, Any]] = [{"layers": depth} for depth in self.depths] or [{}]
         return [Config(**self.settings | kind | depth) for depth in depths for kind in self.compare]
@@ -184,6 +189,8 @@ def _part_faults(place: Place, keys: dict[str, Any]) -> Iterator[Fault]:
                 at: Place = [*place, *within, name]
                 SETTINGS[name].check(name, value)
         at = place
-        _ = view.configs
+        configs = view.configs
+        if view.picture == "effective-depth" and not all(it.rejection for it in configs):
+            yield Fault(place, "an effective depth needs gates: set rejection = true.")
     except InputError as error:
         yield Fault(at, str(error))

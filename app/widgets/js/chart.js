@@ -95,7 +95,12 @@ function createChart(parent, click) {
       if (line?.width) line.width *= look.scale ** 2;
       if (typeof marker?.size === "number") marker.size *= look.scale;
     }
-    for (const { font } of data.layout.annotations ?? []) if (font?.size) font.size *= look.scale;
+    for (const note of data.layout.annotations ?? []) {
+      if (note.font?.size) note.font.size *= look.scale;
+      if (note.yshift) note.yshift *= look.scale;
+    }
+    const title = data.layout.template?.layout?.yaxis?.title;
+    if (title) title.standoff *= look.scale ** 2;
     layout = themedLayout(data, look);
     root.ariaLabel = layout.meta?.description ?? "";
     config ??= {

@@ -3,6 +3,7 @@
 
 import { element, library, lifecycle, onKeys, theme } from "./shared.js";
 
+const MOST_NAMED = 12;
 const REACH = 14; // pixels within which the pointer picks a node
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = "Arrow keys move between nodes, Page Up and Page Down go through all, + and - zoom.";
@@ -33,7 +34,8 @@ function createGraph(parent, click) {
   function fit() {
     const [xs, ys] = [0, 1].map((axis) => data.ids.map((_, node) => at(node)[axis]));
     const [[left, right], [top, bottom]] = [xs, ys].map((it) => [Math.min(...it), Math.max(...it)]);
-    const margin = 16 + 4 * baseRadius();
+    const names = data.ids.length > MOST_NAMED ? 0 : 28 * look.scale;
+    const margin = 16 + 4 * baseRadius() + names;
     const across = (canvas.clientWidth - margin) / (right - left || 1000);
     fitted = Math.max(Math.min(across, (canvas.clientHeight - margin) / (bottom - top || 1)), 1e-3);
     network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale: fitted });
@@ -93,7 +95,7 @@ function createGraph(parent, click) {
       const [[x, y], half] = [at(cursor), 1.5 * radius + 7 * pixel];
       context.strokeRect(x - half, y - half, 2 * half, 2 * half);
     }
-    if (data.ids.length > 12) return;
+    if (data.ids.length > MOST_NAMED) return;
     Object.assign(context, { font: `${14 * look.scale * pixel}px ${look.font}`, textAlign: "center" });
     data.ids.forEach((id, node) => context.fillText(id, at(node)[0], at(node)[1] - 2.2 * radius));
   }

@@ -41,8 +41,7 @@ def verdict(given: Material) -> Picture:
 
 
 def network(given: Material) -> Picture:
-    view = given.view
-    names = view.names * max(len(view.depths), 1) or [it["name"] for it in given.results]
+    names = given.view.config_names or [it["name"] for it in given.results]
     rows = [row | {"name": name} for row, name in zip(given.results, names, strict=True)]
     data = network_picture(given.graph, most_nodes=_NODES) | {"rows": rows}
     epochs = range(1, max(row["frames"][-1]["epoch"] for row in rows) + 1)

@@ -60,12 +60,10 @@ def rates(given: Material) -> Picture:
     agreement = label_agreement(profile)
     listed = "; ".join(f"{it.agreement:.0%} at distance {it.distance}" for it in profile)
     agreement.layout.meta = {"description": f"Training nodes that share a label: {listed}."}
-    tested = _by_config(given, "test")
-    names = given.view.names or [f"γ = {as_text(it.dilations)}" for it in tested]
-    shades = [
-        colours.ring_colour(*it.rates) if len(it.rates) == 1 else colours.GREY for it in tested
-    ]
-    rows = score_rows(names, shades, {"": [*tested.values()]}, scoring)
+    configs, tested = given.view.configs, [cell["test"] for cell in given.results]
+    names = given.view.config_names or [f"γ = {as_text(it.dilations)}" for it in configs]
+    shades = [colours.GREY if it.rates[1:] else colours.ring_colour(*it.rates) for it in configs]
+    rows = score_rows(names, shades, {"": tested}, scoring)
     return _over_seeds(
         given,
         Panel("Before training: who shares a label", agreement),
