@@ -56,6 +56,6 @@ def presenter_switch(place: Place) -> None:
 
 
 def _label(number: int, scene: Scene) -> str:
-    length = f", {scene.minutes} min" if scene.minutes else ""
+    length = f" ({scene.minutes} min)" if scene.minutes else ""
     mark = f" {_SHORT_MARK}" if scene.short else ""
     return f"{number}. {scene.title}{length}{mark}"
