@@ -50,7 +50,7 @@ def scores_of(sweep: Sweep) -> Scores:
 
 
 def score_by_depth(sweep: Sweep) -> Figure:
-    """The mean test score, in a band that spans the seeds. RM off is RM on's line, dashed."""
+    """The mean test score, in a band that spans the seeds. With RM off it is dashed."""
     return depth_figure(scores_of(sweep), sweep.scoring)
 
 
@@ -113,10 +113,21 @@ def starting_gates(config: Config) -> np.ndarray:
 
 
 def _line_colours(lines: Sequence[DepthLine]) -> list[str]:
-    """A line shares its colour only with its twin that has RM the other way."""
+    """A line shares its colour only with its twin that has RM the other way.
+
+    A lone model takes the colours of RM on and off, as in the figures around it.
+    """
     twins = list(dict.fromkeys(it.kind.but(rejection=True) for it in lines))
+    if sum(twin.reads("rejection") for twin in twins) == 1:
+        return [_rm_colour(it.kind) for it in lines]
     shades = colours.apart([colours.model_colour(twin.model) for twin in twins])
     return [shades[twins.index(it.kind.but(rejection=True))] for it in lines]
+
+
+def _rm_colour(config: Config) -> str:
+    if not config.reads("rejection"):
+        return colours.GREY
+    return colours.RM_ON if config.rejection else colours.RM_OFF
 
 
 def _mean_in_band(

@@ -104,14 +104,14 @@ def signal_by_frequency(signal: Signal, depths: int | Sequence[int], gate: float
         )
         traces.append(curve | {"meta": {"frames": {"y": rows}}})
     top = 1.45 * start.max()
-    noise = line("", [signal.noise_frequency] * 2, [0, 0.72 * top], colours.INK, "dot", width=1)
+    noise = line("", [signal.noise_frequency] * 2, [0, 0.5 * top], colours.INK, "dot", width=1)
     key = {"xref": "paper", "x": 1, "xanchor": "right", "yref": "paper", "y": 1, "yanchor": "top"}
     labels = [  # the curves move and end in one place, so their names stand above them
         key | {"text": it["name"], "font": {"color": it["line"]["color"]}, "yshift": -16 * row}
         for row, it in enumerate(traces)
     ]
     labels.append(
-        {"text": "noise, on average", "x": signal.noise_frequency, "y": 0.72 * top, "yshift": 8}
+        {"text": "noise, on average", "x": signal.noise_frequency, "y": 0.5 * top, "yshift": 8}
     )
     description = (
         f"The classes' energy by frequency. Its mean frequency is {signal.mean_frequency:.2f}, and "

@@ -57,16 +57,13 @@ def effective_depth(given: Material) -> Picture:
 def rates(given: Material) -> Picture:
     scoring = _scoring(given)
     profile = given.compute(distance_profile, given.graph, scoring.seeds[0], scoring.split)
-    agreement = label_agreement(profile)
-    listed = "; ".join(f"{it.agreement:.0%} at distance {it.distance}" for it in profile)
-    agreement.layout.meta = {"description": f"Training nodes that share a label: {listed}."}
     configs, tested = given.view.configs, [cell["test"] for cell in given.results]
     names = given.view.config_names or [f"γ = {as_text(it.dilations)}" for it in configs]
     shades = [colours.GREY if it.rates[1:] else colours.ring_colour(*it.rates) for it in configs]
     rows = score_rows(names, shades, {"": tested}, scoring)
     return _over_seeds(
         given,
-        Panel("Before training: who shares a label", agreement),
+        Panel("Before training: who shares a label", label_agreement(profile)),
         Panel(f"After training on {given.name}", rows),
     )
 
