@@ -36,12 +36,15 @@ class DepthLine(NamedTuple):
 
 
 def depth_lines(scores: Scores, names: Sequence[str] = ()) -> list[DepthLine]:
+    """`names` are for the lines of the first configs. Other lines are named by what differs."""
     kinds: dict[Config, dict[int, Sequence[float]]] = {}
     for config in sorted(scores, key=lambda config: config.layers):
         points = kinds.setdefault(config.but(layers=1), {})
         if len(scores[config]):
             points[config.layers] = scores[config]
-    return [*map(DepthLine, names or names_apart([*kinds]), kinds, kinds.values())]
+    given = {config.but(layers=1): name for config, name in zip(scores, names, strict=False)}
+    named = map(given.get, kinds, names_apart([*kinds]))
+    return [*map(DepthLine, named, kinds, kinds.values())]
 
 
 def scores_of(sweep: Sweep) -> Scores:
