@@ -121,6 +121,7 @@ def test_the_released_scene_files_open_whole_and_their_links_still_lead_somewher
     for scene in scenes:
         assert all(picture(it, results=results).panels for it in (scene.before, *scene.views))
     assert 0.1 in picture(scenes[0].views[0]).gates  # its words speak of the gate
+    assert picture(scenes[4].views[0]).panels[0].content.data[0].y[-1] == 0.125  # its answer
 
 
 def test_a_lecturer_can_reorder_edit_and_store_scenes(folder):

@@ -13,6 +13,7 @@ from drej_core.lesson.schema import SWEPT_PICTURES, TRAINED_PICTURES, Fault, Pla
 from drej_core.paths import assets_folder
 from drej_core.training.config import SETTINGS, Config
 
+_DEFAULTS: dict[str, dict[str, Any]] = {"paths": {"gate": 0.5}}  # where a picture has its own
 _LAYOUT = re.compile(
     r"(?P<opening>\s*\+\+\+[ \t]*\n)(?P<head>.*?)^\+\+\+[ \t]*\n"
     r"(?P<introduction>.*?)^##[ \t]*Answer[ \t]*$\n?(?P<conclusion>.*)",
@@ -143,7 +144,7 @@ def _read(path: Path) -> Scene:
         first = parts["opening"].count("\n")  # a missing key is reported at the opening +++
         lines = {(max(line_of(place, toml), first), words) for place, words in found}
         raise InputError("\n".join(f"{path.name}, line {n}: {words}" for n, words in sorted(lines)))
-    views = [View(**view) for view in head["views"]]
+    views = [View(**_DEFAULTS.get(view["picture"], {}) | view) for view in head["views"]]
     return Scene(
         name=re.sub(r"^\d+[-_ ]*", "", path.stem) or path.stem,
         title=head["title"],
