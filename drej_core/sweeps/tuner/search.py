@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from drej_core.data.graph import Graph
-from drej_core.settings import is_schedule
 from drej_core.sweeps.tuner.estimate import DEPTHS, Estimate, Point
 from drej_core.training.config import Config
 
@@ -153,9 +152,10 @@ def schedules(config: Config) -> list[Config]:
 
 
 def other_depths(config: Config) -> list[Config]:
-    shortest = len(config.cycle) if is_schedule(config.dilations) else 1
-    depths = max(config.layers // 2, shortest), min(max(2 * config.layers, 3), max(DEPTHS))
-    return [config.but(layers=layers) for layers in depths]
+    """Half and twice its own, or twice and four times where it cannot be halved."""
+    shortest, layers = len(config.cycle), config.layers
+    depths = (layers // 2, 2 * layers) if layers // 2 >= shortest else (2 * layers, 4 * layers)
+    return [config.but(layers=min(it, max(DEPTHS))) for it in depths]
 
 
 def rival(base: Config, model: str, layers: int) -> Config:
