@@ -67,7 +67,8 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     app = commands.add_parser("app", help="open the app in a browser")
-    app.add_argument("--classroom", action="store_true", help="serve the local network too")
+    app.add_argument("--classroom", action="store_true", help="lead a class on the local network")
+    app.add_argument("--new-class", action="store_true", help="new codes, and no answers yet")
     app.add_argument("--host", metavar="ADDRESS", help="listen on this address alone")
     app.add_argument("--port", type=int, default=8501)
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")

@@ -25,6 +25,8 @@ MAX_WORKERS = 256
 # What the app keeps for browsers that have left, all together.
 MAX_KEPT_BYTES = 2 * 2**30
 KEPT_HOURS = 12
+# Wrong join codes in a minute, from one address and from all together.
+WRONG_CODES_FROM_ONE, WRONG_CODES_FROM_ALL = 20, 200
 
 
 def check_limit(what: str, count: int, limit: int) -> None:

@@ -19,3 +19,8 @@ def data_folder() -> Path:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("DREJ_CACHE") or platformdirs.user_cache_dir(_NAME))
+
+
+def class_file() -> Path:
+    """By default not in the cache, which a system may sweep."""
+    return Path(os.environ.get("DREJ_CACHE") or platformdirs.user_state_dir(_NAME), "class.sqlite")

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from playwright.sync_api import expect, sync_playwright
@@ -53,9 +54,9 @@ def stop(process):
 
 
 @contextmanager
-def app_server(log, command=None, cwd=ROOT, env=None):
+def app_server(log, command=None, cwd=ROOT, env=None, port=None):
     """Yields the URL and the process. `command` must end in the option that takes the port."""
-    port = free_port()
+    port = port or free_port()
     streamlit = [sys.executable, "-m", "streamlit", "run", "app/main.py", "--server.headless=true"]
     with Path(log).open("w") as output:
         process = subprocess.Popen(
@@ -70,6 +71,26 @@ def app_server(log, command=None, cwd=ROOT, env=None):
         yield f"http://127.0.0.1:{port}", process
     finally:
         stop(process)
+
+
+class ClassServer(NamedTuple):
+    url: str
+    code: str
+    presenter_path: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def class_server(folder, *options, port=None):
+    """`drej app --classroom` on loopback, with its class and its log in `folder`."""
+    command = [sys.executable, "-m", "drej_core", "app", "--classroom", "--host", "127.0.0.1"]
+    command += [*options, "--no-browser", "--port"]
+    log, env = Path(folder) / "log", {"DREJ_CACHE": str(folder)}
+    with app_server(log, command, env=env, port=port) as (url, process):
+        while not (told := re.search(r"code: (\w+)\n.*/(class/presenter/\w+)\n", log.read_text())):
+            assert process.poll() is None, log.read_text()
+            time.sleep(0.05)
+        yield ClassServer(url, told[1], told[2], process)
 
 
 @contextmanager
@@ -95,7 +116,9 @@ class Tab:
         self.context.set_default_timeout(45_000)
         self.context.route(re.compile(f"^https?://(?!{url.removeprefix('http://')}/)"), self._block)
         self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.problems.append(f"script: {error.stack}"))
+        self.page.on(
+            "pageerror", lambda error: self.problems.append(f"script: {error.stack or error}")
+        )
 
     def _block(self, route):
         self.problems.append(f"outside request: {route.request.url}")
@@ -168,7 +191,7 @@ class Tab:
         return self.page.locator(f".drej-player[data-clock='{clock}']")
 
     def assert_healthy(self):
-        assert self.problems == []
+        assert self.problems == [], self.problems[:3]
         assert self.page.get_by_test_id("stException").count() == 0
         assert self.page.get_by_text("Something went wrong").count() == 0
         assert self.page.locator(".katex-error").count() == 0

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import tomllib
+from unittest.mock import Mock
 
 import pytest
 from driving import ROOT
@@ -98,6 +99,14 @@ def test_only_classroom_leaves_loopback(monkeypatch):
     assert classroom["browser.serverAddress"] == "classroom.invalid"
 
 
+def test_phones_are_sent_to_a_real_network_card_first(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "box.invalid", "wlan0": "hall.invalid"}
+    found = {name: [Mock(family=app.socket.AF_INET, address=it)] for name, it in cards.items()}
+    monkeypatch.setattr(app.psutil, "net_if_addrs", lambda: found)
+    monkeypatch.setattr(app.psutil, "net_if_stats", lambda: dict.fromkeys(cards, Mock(isup=True)))
+    assert app.network_addresses() == ["hall.invalid", "box.invalid"]
+
+
 def test_host_narrows_where_the_app_listens(monkeypatch):
     monkeypatch.setattr(app, "network_addresses", lambda: ["one.invalid", "two.invalid"])
 
@@ -109,6 +118,8 @@ def test_host_narrows_where_the_app_listens(monkeypatch):
         assert found["server.address"] == found["browser.serverAddress"] == host
     with pytest.raises(InputError, match="needs --classroom"):
         settings("--host one.invalid")
+    with pytest.raises(InputError, match="needs --classroom"):
+        settings("--new-class")
     with pytest.raises(InputError, match=r"one of .*two\.invalid"):
         settings("--classroom --host three.invalid")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +10,13 @@ from streamlit.components import v1, v2
 
 from drej_core.figures.colours import INK
 from drej_core.figures.mounting import as_json
+from widgets.folders import SCRIPT_FOLDERS
 
 _HERE = Path(__file__).parent
 
-
-def package_folder(name: str) -> Path:
-    """Found without importing it: pyvis takes a second to import."""
-    spec = find_spec(name)
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent
-
-
-# Declaring a folder is how Streamlit serves files from it. The libraries are the ones that plotly
-# and pyvis ship, so the browser fetches each once, and nothing comes from the internet.
-v1.declare_component("js", _HERE / "js")
-v1.declare_component("plotly", package_folder("plotly") / "package_data")
-VIS_FOLDER = package_folder("pyvis") / "lib" / "vis-9.1.2"
-v1.declare_component("vis", VIS_FOLDER)
+# Declaring a folder is how Streamlit serves files from it. Nothing comes from the internet.
+for _name, _folder in SCRIPT_FOLDERS.items():
+    v1.declare_component(_name, _folder)
 
 # Imports that wait for one script end in any order. So a module is imported once, and updates queue
 # on that promise. If Streamlit's own import of this text delays an update, it cleans up at once.

@@ -20,6 +20,13 @@ def neighbours(
     return next(earlier, None), next(later, None)
 
 
+def steps(scenes: Sequence[Scene], scene: Scene, short: bool) -> list[tuple[str, int | None]]:
+    """Each question, as a view of None, and then its views. `scene` counts as on the path."""
+    path = on_path(scenes, short)
+    visited = (it for it in scenes if it in path or it == scene)
+    return [(it.name, view) for it in visited for view in (None, *range(1, len(it.views) + 1))]
+
+
 def minutes(scenes: Sequence[Scene]) -> int:
     return sum(scene.minutes or 0 for scene in scenes)
 

@@ -1,33 +1,30 @@
+import hall
 from playwright.sync_api import expect
 
 from drej_core.lesson.route import on_path
 from drej_core.lesson.scenes import load_scenes
 
-OVERFLOW = "main => main.scrollHeight - main.clientHeight"
 
-
-def test_every_step_of_the_lesson_draws_and_fits_a_projector(tab):
+def test_a_clicker_follows_the_short_path_and_its_questions_suit_a_hall(tab):
     tab.page.set_viewport_size({"width": 1280, "height": 720})
-    tab.open("lesson?presenter=on")
-
-    def fits(step):
-        panel = tab.page.locator(f".st-key-{step}-large-1").last
-        expect(panel.locator(".main-svg, canvas, svg, table").first).to_be_visible()
-        assert tab.at_rest().page.get_by_test_id("stMain").evaluate(OVERFLOW) <= 0, step
-
-    scenes = load_scenes()
-    for scene in scenes:
-        expect(tab.page.get_by_role("heading", name=scene.title)).to_be_visible()
-        fits(f"{scene.name}-before")
-        tab.button("Reveal").click()
-        for number, view in enumerate(scene.views, start=1):
-            if number > 1:
-                tab.pick(view.label)
-            fits(f"{scene.name}-{number}")
-        tab.assert_healthy()
-        if scene is not scenes[-1]:
+    tab.open("lesson?presenter=on&path=short")
+    path = on_path(load_scenes(), short=True)
+    for scene in path:
+        hall.assert_suits_a_hall(tab, scene.name, None)
+        if scene is not path[-1]:
             tab.button("Next", exact=True).click()
     expect(tab.page.get_by_test_id("stHeader")).to_be_hidden()
+
+    tab.button("Back", exact=True).click()  # which keeps the focus, but must not take the Space
+    before, last = path[-2:]
+    hall.expect_step(tab, before.name, None)
+    tab.page.keyboard.press("Space")
+    hall.expect_step(tab, before.name, 1)
+    for _ in before.views:  # faster than the server answers
+        tab.page.keyboard.press("ArrowRight")
+    hall.expect_step(tab, last.name, None)
+    tab.page.keyboard.press("PageUp")
+    hall.expect_step(tab, before.name, None)
 
 
 def test_a_student_on_the_short_path_sees_whether_each_answer_was_right(tab):

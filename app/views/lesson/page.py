@@ -3,18 +3,20 @@
 import streamlit as st
 
 from drej_core.lesson.scenes import load_lesson
+from live_class.running import led_from_this_browser
 from session.visitor import current_visitor
 from views.lesson.moving import back_and_next, path_switch, presenter_switch, scene_list
 from views.lesson.notes import notes_and_reading
 from views.lesson.place import Place
-from views.lesson.question import ask, own_guess, show_answer
+from views.lesson.presenting import present
+from views.lesson.question import ask, ask_the_class, own_guess, show_answer
 from views.lesson.stage import stage
-from widgets import browser
 from widgets.bound import bound
 from widgets.messages import plain
 
 scenes, problems = load_lesson()
-place = Place(scenes, current_visitor().place)
+place = Place(scenes, current_visitor().place, led_from_this_browser())
+place.follow_class()
 scene = place.scene
 suffix = "-large" if place.presenting else ""  # a chart reads the text's size only when mounted
 
@@ -45,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         notes_and_reading(place)
     presenter_switch(place)
 if place.presenting:
-    browser.style("presenter.css")
+    present(place)
 else:
     st.header(scene.title, anchor=False)
 if problems:
@@ -58,13 +60,17 @@ if place.view is None:
     with words:
         st.markdown(scene.introduction)
         with st.container(border=True):
-            ask(scene)
+            if place.leading:
+                ask_the_class(scene)
+            else:
+                ask(scene)
             st.button("Reveal", type="primary", on_click=place.reveal)
-    with graph:
+    with graph, st.container(key="stage"):
         stage(scene.before, f"{scene.name}-before{suffix}", height=540)
 else:
     view = scene.views[place.view - 1]
     if place.view == 1:  # the later views go on to other cases, for which it may not hold
-        show_answer(scene, own_guess(scene))
+        show_answer(scene, None if place.leading else own_guess(scene))
     st.markdown(view.words or scene.conclusion)
-    stage(view, f"{scene.name}-{place.view}{suffix}", height=380, controls=view_buttons)
+    with st.container(key="stage"):
+        stage(view, f"{scene.name}-{place.view}{suffix}", height=380, controls=view_buttons)

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from drej_core.lesson.scenes import Scene
+from live_class.running import LiveClass
 
 
 @dataclass(frozen=True)
 class Place:
     scenes: list[Scene]
     url: dict[str, str]
+    own_class: LiveClass | None  # if this browser is its presenter's
 
     @property
     def scene(self) -> Scene:
@@ -31,21 +33,40 @@ class Place:
     def presenting(self) -> bool:
         return "presenter" in self.url
 
-    def go(self, name: str) -> None:
-        self.url["scene"] = name
-        self.url.pop("answer", None)
+    @property
+    def leading(self) -> LiveClass | None:
+        """Out of presenter mode, the lecturer can look ahead unseen."""
+        return self.own_class if self.presenting else None
+
+    def follow_class(self) -> None:
+        """The class's place counts, so that no link or forgotten tab can move or reveal."""
+        if self.leading:
+            self.leading.room.read(self.scenes)
+            position = self.leading.room.position
+            self._set(scene=position.scene, answer=position.view, path=position.short and "short")
+
+    def go(self, name: str, view: int | None = None) -> None:
+        self._set(scene=name, answer=view)
+        if self.leading:
+            self.leading.room.show(self.scene, self.view)
 
     def reveal(self, view: int = 1) -> None:
-        self.url["answer"] = str(view)
+        self.go(self.scene.name, view)
 
     def shorten(self, on: bool) -> None:
-        self._switch("path", "short", on)
+        self._set(path=on and "short")
 
     def present(self, on: bool) -> None:
-        self._switch("presenter", "on", on)
+        """It brings the class to this path, and to this scene's question."""
+        self._set(presenter=on and "on")
+        if self.leading:
+            self.leading.room.shorten(self.short)
+            if self.leading.room.position.scene != self.scene.name:
+                self.go(self.scene.name)
 
-    def _switch(self, name: str, value: str, on: bool) -> None:
-        if on:
-            self.url[name] = value
-        else:
-            self.url.pop(name, None)
+    def _set(self, **parameters: str | int | None) -> None:
+        for name, value in parameters.items():
+            if value:
+                self.url[name] = str(value)
+            else:
+                self.url.pop(name, None)

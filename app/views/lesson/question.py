@@ -10,6 +10,12 @@ def ask(scene: Scene) -> None:
     st.radio(question, scene.options, index=None, key=_slot(scene), persist_state="session")
 
 
+def ask_the_class(scene: Scene) -> None:
+    """With the letters that the phones and the tally have."""
+    options = (f"**{chr(ord('A') + k)}**&ensp;{option}" for k, option in enumerate(scene.options))
+    st.markdown("  \n".join([f"**{scene.question}**", *options]))
+
+
 def own_guess(scene: Scene) -> str | None:
     return st.session_state.get(_slot(scene))
 

@@ -6,12 +6,10 @@ import streamlit as st
 
 from drej_core.data.graph import Graph
 from drej_core.figures.scenes import picture
-from drej_core.figures.scenes.recorded import record
+from drej_core.figures.scenes.recorded import recording
 from drej_core.lesson.results import Measured, from_sweep, stored
 from drej_core.lesson.scenes import View
 from drej_core.sweeps.sweep import Sweep
-from drej_core.training.budget import Cost, run_cost
-from drej_core.workers.task import Task
 from session.live import live
 from session.tasks import computed, result_of
 from session.visitor import current_visitor, named_graph
@@ -82,11 +80,9 @@ def _source(part: View, slot: int, again: bool) -> Sweep | Measured | None:
 
 
 def _measured_by_a_worker(part: View, graph: Graph) -> Measured:
-    config, known = part.configs[0], st.session_state.setdefault("lesson-measured", {})
+    known = st.session_state.setdefault("lesson-measured", {})
     if (key := repr(part)) not in known:
-        cost = Cost(run_cost(graph, config).memory)  # never light: it trains in one step
-        task = Task.private(record, part, config, cost=cost, key=key)
-        known[key] = result_of(task, "Training…")
+        known[key] = result_of(recording(part, graph), "Training…")
     return known[key]
 
 

@@ -3,6 +3,8 @@
 import { element, library, lifecycle, onKeys, theme } from "./shared.js";
 import { asCsv, asPlainText, tick } from "./table.js";
 
+const TEXT_SIZE = 13;
+
 function atFrame(trace, { frame, ended }) {
   const { reveal, frames, at_end: atEnd } = trace.meta ?? {};
   const shown = { ...trace };
@@ -19,11 +21,13 @@ function atFrame(trace, { frame, ended }) {
   return shown;
 }
 
-function themedLayout({ layout, height }, { ink, paper, font, scale }) {
+// In a hall, small print would be no print.
+const enlarged = (size, { scale }) => (scale > 1 ? Math.max(size, TEXT_SIZE) * scale : size);
+
+function themedLayout({ layout }, { ink, paper, font, scale }) {
   return {
     ...layout,
-    height,
-    font: { color: ink, family: font, size: 13 * scale },
+    font: { color: ink, family: font, size: TEXT_SIZE * scale },
     paper_bgcolor: paper,
     plot_bgcolor: paper,
     margin: { l: 10, t: 10, b: 10, ...layout.margin, r: (layout.margin?.r ?? 10) * scale },
@@ -54,7 +58,7 @@ function createChart(parent, click) {
   const root = element("div", { className: "drej-chart", role: "figure" });
   const spoken = element("div", { className: "drej-spoken", role: "status" });
   parent.append(root, spoken);
-  let data, onScreen, layout, config, listening, width;
+  let data, onScreen, layout, config, listening, size;
   let cursor = -1; // among the choices
 
   onKeys(root, (key) => {
@@ -96,12 +100,13 @@ function createChart(parent, click) {
       if (typeof marker?.size === "number") marker.size *= look.scale;
     }
     for (const note of data.layout.annotations ?? []) {
-      if (note.font?.size) note.font.size *= look.scale;
+      if (note.font?.size) note.font.size = enlarged(note.font.size, look);
       if (note.yshift) note.yshift *= look.scale;
     }
     const title = data.layout.template?.layout?.yaxis?.title;
     if (title) title.standoff *= look.scale ** 2;
     layout = themedLayout(data, look);
+    root.style.height = `${data.height}px`; // a style sheet may overrule it
     root.ariaLabel = layout.meta?.description ?? "";
     config ??= {
       displaylogo: false,
@@ -119,10 +124,12 @@ function createChart(parent, click) {
     root.dataset.name = data.name;
   }
 
+  const room = () => ({ width: root.clientWidth || undefined, height: root.clientHeight || data?.height });
+
   function draw(clock) {
-    width = root.clientWidth;
+    size = room();
     // Plotly writes the visitor's zoom into the layout that it is given, so it gets a copy.
-    const sized = structuredClone({ ...layout, width: width || undefined });
+    const sized = structuredClone({ ...layout, ...size });
     onScreen = data.traces.map((trace) => atFrame(trace, clock));
     Plotly.react(root, onScreen.map((trace) => ({ ...trace, meta: undefined })), sized, config);
     if (listening) return;
@@ -131,8 +138,9 @@ function createChart(parent, click) {
   }
 
   const resizer = new ResizeObserver(() => {
-    if (!listening || !root.clientWidth || root.clientWidth === width) return;
-    Plotly.relayout(root, { width: (width = root.clientWidth) });
+    const { width, height } = room();
+    if (!listening || !width || (width === size.width && height === size.height)) return;
+    Plotly.relayout(root, (size = { width, height }));
   });
   resizer.observe(root);
 

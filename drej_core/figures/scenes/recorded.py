@@ -16,8 +16,10 @@ from drej_core.figures.network import Row, network_picture
 from drej_core.figures.scenes.panels import Component, Material, Panel, Picture, Player
 from drej_core.lesson.results import Measured
 from drej_core.lesson.scenes import View
+from drej_core.training.budget import Cost, run_cost
 from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring
+from drej_core.workers.task import Task
 
 _NODES, _FRAMES = 150, 14
 _LAYER_PIXELS = 104  # two rows fit a projector
@@ -31,6 +33,13 @@ def record(view: View, config: Config) -> Measured:
     if view.picture == "verdict":
         return gather_evidence(graph, config)._asdict()
     return [_row(graph, it) for it in view.configs]
+
+
+def recording(view: View, graph: Graph) -> Task[Measured]:
+    """`record`, for a pool."""
+    config = view.configs[0]
+    cost = Cost(run_cost(graph, config).memory)  # never light: it trains in one step
+    return Task.private(record, view, config, cost=cost, key=repr(view))
 
 
 def verdict(given: Material) -> Picture:

@@ -1,0 +1,1 @@
+"""A live class: who may enter, where it is in the lesson, and what it has answered."""
