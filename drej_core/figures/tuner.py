@@ -86,7 +86,7 @@ def estimated_map(
         corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.55, "y1": y + 0.55}
         shapes.append({"type": "rect", "line": {"color": colours.INK, "width": 2.5}, **corners})
     plain = {"showgrid": False, "zeroline": False, "fixedrange": True, "ticks": ""}
-    header = plain | {"side": "top"}
+    header = plain | {"side": "top", "tickangle": 0}
     ticks = {"tickvals": list(range(len(depths))), "ticktext": depths}
     remarks = {"tickvals": list(range(len(rows))), "ticktext": [_remark(it, tuning) for it in rows]}
     best = ranked[0]

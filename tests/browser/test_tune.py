@@ -12,7 +12,7 @@ def click_tile(tab, label):
 def test_from_the_answer_to_another_cell_to_the_playground(tab):
     tab.open("tune?dataset=opposites&max_epochs=30&learning_rate=0.05").text("Done:")
     tab.text("✓ γ = {2")
-    tab.text("Dilation helps on this graph")
+    tab.text("Dilation helps")
     tab.text("The estimate holds here")
     expect(tab.page.get_by_role("row", name="Label propagation")).to_be_visible()
     with tab.page.expect_download() as table:
@@ -57,11 +57,13 @@ def test_cells_chosen_by_hand_join_the_map_and_outlast_a_reload(tab):
 
 
 def test_a_stopped_tuning_keeps_its_estimate_and_tells_no_test_score(tab):
-    tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
+    tab.open("tune?dataset=relay&max_epochs=10000&patience=10000")
     expect(tab.chart("map")).to_contain_text("…")
     tab.button("Stop").click()
     tab.text("An unfinished sweep recommends nothing")
     tab.text(re.compile("estimated [\\d.]+%"))
     expect(tab.page.get_by_role("table")).to_have_count(0)
-    tab.button("Resume").click()
+    tab.text("Do labels agree").click()
+    tab.text("No two training nodes were found at distance 1, 2, 3, 4")
+    tab.at_rest().button("Resume").click()
     expect(tab.button("Stop")).to_be_visible()

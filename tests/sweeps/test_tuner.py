@@ -12,6 +12,7 @@ from drej_core.cli import main
 from drej_core.data.graph import build_graph
 from drej_core.data.splits import split_nodes
 from drej_core.figures import tuner as figures
+from drej_core.sweeps.statistics import Interval
 from drej_core.sweeps.store import Store
 from drej_core.sweeps.tuner import search
 from drej_core.sweeps.tuner.estimate import SETS, Estimate, Guess, Point, estimate_sets
@@ -122,6 +123,19 @@ def test_a_baseline_that_wins_is_named(tuned):
     beaten = replace(answer, baselines=[labelprop])
     assert beaten.beaten and not answer.beaten
     assert beaten.baseline_sentence.startswith("It loses to label propagation (−20.0")
+
+
+def test_a_gain_from_dilation_is_set_against_a_baseline_that_needs_none(tuned):
+    answer = tuned.answer()
+
+    def sentence(lead):
+        staged = replace(answer)
+        vars(staged).update(dilation_gain=Interval(0.47, 0.04), leads={answer.baselines[0]: lead})
+        return staged.dilation_sentence
+
+    assert sentence(Interval(0.45, 0.04)).endswith("points against the best cell with γ = {1}.")
+    assert sentence(Interval(0.07, 0.03)).endswith("but only +7.0 ± 3.0 against GCN.")
+    assert sentence(Interval(0.01, 0.03)).endswith("but GCN needs none.")
 
 
 def test_cells_past_the_limits_are_left_out(planted, monkeypatch):

@@ -36,7 +36,8 @@ def _contributions(tuning: Tuning, config: Config) -> None:
     chart("contributions", contributions(tuning, point), 270)
     st.caption(
         f"Each γ is added to {set_name(point.rates)} or taken from it, at depth {point.layers}. "
-        "An estimate's 95% interval is for the luck of the validation nodes alone. Train both "
+        "An estimate's 95% interval is for the luck of the validation nodes alone. It keeps every "
+        "gate open, so it overstates the harm of a γ that training would shut out. Train both "
         "cells to get a trained one."
     )
 

@@ -15,7 +15,6 @@ from widgets.chart import chart
 from widgets.controls import scene_bar
 
 _CATCH_UP_SECONDS = 0.3  # for a tuning that only reads the store, so that the map does not blink
-_ANSWER_PIXELS = 370  # fixed, so that the controls below stay put when the answer comes
 
 visitor = current_visitor()
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -35,7 +34,7 @@ def results() -> None:
     selected = selected_config(tuning, verdict)
     words, picture = st.columns([1, 1.35], gap="large")
     with words:
-        with st.container(height=_ANSWER_PIXELS, border=False, gap="xsmall"):
+        with st.container(key="tune-answer", gap="xsmall"):
             answer_panel(tuning, verdict)
         with st.container(horizontal=True, vertical_alignment="center", height=46, border=False):
             with st.container(width="stretch"):

@@ -17,13 +17,24 @@ def profile_panel(graph: Graph, config: Config) -> None:
     profile = computed(distance_profile, graph, config.seed, config.split, doing=doing)
     bars, table = st.columns(2, gap="large")
     with bars:
+        _agreement(profile)
+    with table:
+        _ring_table(profile)
+
+
+def _agreement(profile: list[Distance]) -> None:
+    unknown = [str(it.distance) for it in profile if math.isnan(it.agreement)]
+    if len(unknown) < len(profile):
         chart("agreement", label_agreement(profile), 230)
         st.caption(
             "How often two training nodes at that distance share a label, with a 95% margin. "
             "Validation and test labels are not read."
         )
-    with table:
-        _ring_table(profile)
+    if unknown:
+        st.info(
+            f"No two training nodes were found at distance {', '.join(unknown)}, "
+            "so there are no labels to compare."
+        )
 
 
 def _ring_table(profile: list[Distance]) -> None:

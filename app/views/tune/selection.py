@@ -47,6 +47,11 @@ def cell_controls(visitor: Visitor, tuning: Tuning, config: Config) -> None:
         else:
             redraw("tune-rates")  # a set keeps its last γ
 
+    def train() -> None:  # a callback, as a click's value is lost if the page reruns just then
+        st.session_state[_slot(tuning)] = config
+        add_cell(visitor, tuning.graph, config)
+        st.rerun()
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bound(
             st.segmented_control,
@@ -74,13 +79,14 @@ def cell_controls(visitor: Visitor, tuning: Tuning, config: Config) -> None:
         scores.append(f"estimated {tuning.estimate.score(point):.1%}")
     if cell and verdict and cell in verdict.gaps:
         scores.append(f"trained {verdict.level(cell):.1%}")
+    elif cell and cell.error:
+        scores.append("failed")
+    elif config in tuning.also and not tuning.done:
+        scores.append("queued for the race")
     st.markdown(f"**{cell_name(config)}**: {', '.join(scores) or 'not trained yet'}")
     with st.container(horizontal=True):
         raced = config in tuning.also or (cell is not None and len(cell.runs) > 1)
-        if st.button("Train this cell", disabled=raced):
-            st.session_state[_slot(tuning)] = config
-            add_cell(visitor, tuning.graph, config)
-            st.rerun()
+        st.button("Train this cell", key="tune-train", disabled=raced, on_click=train)
         if st.button("Open in the Playground"):
             visitor.use_config(config)
             st.switch_page("views/playground/page.py")

@@ -43,10 +43,18 @@ class Answer:
             return "Whether dilation helps is not known: one of the two kinds could not be trained."
         against = f"{points(lead)} points against the best cell with γ = {{1}}"
         if lead.low > 0:
-            return f"Dilation helps on this graph: {against}."
-        if lead.high < 0:
-            return f"Dilation does not help on this graph: at best {against}."
-        return f"Dilation makes no clear difference on this graph: at best {against}."
+            return self._helping_sentence(lead, against)
+        finding = "does not help" if lead.high < 0 else "makes no clear difference"
+        return f"Dilation {finding} in the cells trained: its best has {against}."
+
+    def _helping_sentence(self, gain: Interval, against: str) -> str:
+        """The baselines have no dilation either, and may do far better than γ = {1}."""
+        rival = min(self.leads, key=lambda cell: self.leads[cell].mean, default=None)
+        if rival and self.leads[rival].low <= 0:
+            return f"Dilation helps GraphDRej ({against}), but {_named(rival)} needs none."
+        if rival and self.leads[rival].high < gain.mean:
+            against += f", but only {points(self.leads[rival])} against {_named(rival)}"
+        return f"Dilation helps on this graph: {against}."
 
     @property
     def beaten(self) -> bool:
@@ -89,11 +97,13 @@ def _named(baseline: Cell) -> str:
 
 
 def agreement_sentence(agreement: Agreement, widened: bool) -> str:
-    verdict = "did badly here, so the search went wider" if widened else "holds here"
+    """The check that widens a search comes before the wider cells, which `agreement` includes."""
+    verdict = "failed its first check, so the search went wider" if widened else "holds here"
+    correlation = f"{agreement.correlation:z.2f}".replace("-", "−")
     return (
-        f"The estimate {verdict}: over {counted(agreement.cells, 'trained cell')} its rank "
-        f"correlation is {agreement.correlation:.2f}, and its first choice lost "
-        f"{100 * agreement.lost:.1f} points on the first seed."
+        f"The estimate {verdict}. Over {counted(agreement.cells, 'trained cell')} its rank "
+        f"correlation is {correlation}, and on the first seed its best buy was "
+        f"{100 * agreement.lost:.1f} points behind the best of them."
     )
 
 
