@@ -29,16 +29,10 @@ def stationary_distribution(graph: Graph, node: int) -> np.ndarray:
     return weights / weights.sum()
 
 
-def source_weights(graph: Graph, node: int, config: ModelConfig, gate: float) -> np.ndarray:
-    """Each node's share in the state of `node` after the config's layers, with all gates equal."""
-    *_, last = _walk(graph, _at(graph, node), config, gate)
-    return last
-
-
 def weight_overlap(
     graph: Graph, first: int, second: int, config: ModelConfig, gate: float
 ) -> np.ndarray:
-    """After 0 to K layers, Σ min of the two nodes' source weights. At 1 their states are equal."""
+    """After 0 to K layers, the weight that two nodes' sources share. At 1 their states are equal."""
     starts = np.column_stack([_at(graph, first), _at(graph, second)])
     return np.array([np.minimum(*both.T).sum() for both in _walk(graph, starts, config, gate)])
 

@@ -83,13 +83,11 @@ def test_the_stationary_distribution_is_where_a_long_walk_ends(graph):
 
 
 @given(graphs, gates, rate_sets)
-def test_sources_and_overlaps_match_dense_layers(graph, gate, dilations):
+def test_overlaps_match_dense_layers(graph, gate, dilations):
     config, h = Config(layers=3, dilations=dilations), np.eye(graph.num_nodes)
     steps = [h]
     for _ in range(3):
         steps.append(literal_layer(graph, steps[-1], [gate] * len(dilations), dilations))
-    sources = walks.source_weights(graph, 1, config, gate)
-    np.testing.assert_allclose(sources, steps[-1][1], atol=1e-12)
     shared = [np.minimum(step[0], step[1]).sum() for step in steps]
     np.testing.assert_allclose(walks.weight_overlap(graph, 0, 1, config, gate), shared, atol=1e-12)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from drej_core import Config, InputError, Trainer, load_graph, train
 from drej_core.analysis.field import field_by_layer
 from drej_core.analysis.mixing import mixing_matrix
-from drej_core.analysis.walks import source_weights
+from drej_core.analysis.walks import weight_overlap
 from drej_core.nn.catalogue import MODELS
 from drej_core.ops.operators import GraphOperators
 from drej_core.ops.thinning import ThinnedOperators
@@ -58,7 +58,9 @@ def test_a_schedules_field_and_walk_are_the_products_of_its_layers(schedule, lay
         reach = np.isin(hops, (0, *rates)) @ reach
         weights = mixing_matrix(graph, 0.5, rates) @ weights
         assert np.array_equal((field >= 0) & (field <= depth), reach[node] > 0)
-    assert np.allclose(source_weights(graph, node, config, 0.5), weights[node])
+    others = hops[node].argsort()[1:4]
+    shared = [weight_overlap(graph, node, other, config, 0.5)[-1] for other in others]
+    assert np.allclose(shared, np.minimum(weights[node], weights[others]).sum(axis=1))
 
 
 def test_dropped_edges_go_both_ways_and_the_rest_is_normalised_again():
