@@ -7,7 +7,7 @@ from scipy import sparse
 
 from drej_core.analysis.sketch import NAMES, VALUE, HandLayer, Sketch
 from drej_core.analysis.trace import REPEATS, Kernel, Outlook, Trace
-from drej_core.figures.colours import DIVERGING, ring_colour
+from drej_core.figures.colours import DIVERGING, LIT, ring_colour
 
 
 def worked_layer(sketch: Sketch, hand: HandLayer, trace: Trace) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def worked_layer(sketch: Sketch, hand: HandLayer, trace: Trace) -> dict[str, Any
         "halving": trace.outlook.halving,
         "outlook": outlook_sentences(trace.outlook, hand),
         "limits": {"names": list(NAMES), "low": VALUE.low, "high": VALUE.high},
-        "colours": {"above": DIVERGING[-1], "below": DIVERGING[0]},
+        "colours": {"above": DIVERGING[-1], "below": DIVERGING[0], "lit": LIT},
     }
 
 

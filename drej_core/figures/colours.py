@@ -6,6 +6,7 @@
   outcomes, and crimson the worse.
 - An amount: SEQUENTIAL, from pale sand to dark bronze.
 - Training, validation and test nodes: no colour, but a dash from SPLIT_DASHES.
+- Where the number under the pointer came from: LIT, a highlighter's yellow.
 - Anything else, such as a chosen node or a level to compare with: INK, GREY or FAINT.
 
 The first four of a family stay apart for red-green colour-blind eyes. Families are not meant to be
@@ -21,6 +22,7 @@ from drej_core.nn.catalogue import MODELS
 INK = "#222222"  # the app replaces it with its theme's text colour
 GREY = "#8C8C8C"
 FAINT = "rgba(140,140,140,0.3)"
+LIT = "#E0C000"
 
 # Okabe and Ito's colour-blind-safe set, with the yellow darkened to show on white.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"

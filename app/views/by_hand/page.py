@@ -50,7 +50,7 @@ def slider(name: str, step: float, disabled: bool = False) -> None:
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.subheader("One layer by hand", anchor=False, width="content")
+    st.title("One layer by hand", anchor=False, width="content")
     bound(
         st.segmented_control,
         LAYER_SETTINGS["layer"].label,

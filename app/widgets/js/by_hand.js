@@ -60,6 +60,7 @@ function createByHand(parent, send) {
   function update(data) {
     state.data = data;
     root.dataset.show = data.show ?? "all";
+    root.style.setProperty("--highlighter", data.colours.lit);
     root.classList.toggle("editable", Boolean(data.editable));
     if (unanswered === null || data.stamp === unanswered) {
       clearTimeout(timer);
