@@ -7,14 +7,15 @@ function createStops(parent) {
   let data;
 
   function draw() {
-    const slider = bar.querySelector(`input[type=range][aria-label="${data.label}"]`);
+    const slider = bar?.querySelector(`input[type=range][aria-label="${data.label}"]`);
     if (!slider) return;
     const [ariaValueMin, ariaValueMax] = [data.stops[0], data.stops.at(-1)];
     Object.assign(slider, { ariaValueMin, ariaValueMax, ariaValueNow: slider.ariaValueText });
   }
 
   const observer = new MutationObserver(draw);
-  observer.observe(bar, { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] });
+  // While a page gives way to one with no bar, Streamlit may mount this once more, outside it.
+  if (bar) observer.observe(bar, { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] });
   return { update: (fresh) => (data = fresh), draw, destroy: () => observer.disconnect() };
 }
 
