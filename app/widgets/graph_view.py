@@ -45,7 +45,7 @@ def graph_view(
 
     browser.mount("graph", data, key, height, clicked)
     notes = []
-    if len(drawn.nodes) < graph.num_nodes:
+    if graph.num_nodes > MAX_DRAWN_NODES:
         notes.append(
             f"This graph has {graph.num_nodes:,} nodes, too many to draw. "
             f"These are the {len(drawn.nodes):,} nearest to the chosen one."

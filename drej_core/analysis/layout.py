@@ -1,5 +1,6 @@
 """Which nodes and edges of a graph to draw, and where."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,17 @@ def drawing(graph: Graph, centre: int | None = None) -> Drawing:
 
 
 @per_graph
+def drawing_of_pieces(graph: Graph, members: tuple[int, ...]) -> Drawing:
+    """Only the connected pieces that hold `members`, laid out to fill the picture."""
+    nodes = in_pieces_of(graph, members)
+    return _part(graph, nodes) if len(nodes) <= MAX_DRAWN_NODES else drawing(graph, members[0])
+
+
+def in_pieces_of(graph: Graph, members: Sequence[int]) -> np.ndarray:
+    return np.flatnonzero(np.isin(graph.components, graph.components[list(members)]))
+
+
+@per_graph
 def _whole_layout(graph: Graph) -> np.ndarray:
     return place(graph.edges, graph.num_nodes)
 
@@ -44,8 +56,14 @@ def _whole_layout(graph: Graph) -> np.ndarray:
 @per_graph
 def _neighbourhood(graph: Graph, centre: int) -> Drawing:
     nearest = sparse.csgraph.breadth_first_order(graph.adjacency, centre, return_predecessors=False)
-    nodes = nearest[:NEIGHBOURHOOD_NODES]
-    edges = np.column_stack(sparse.triu(graph.adjacency[nodes][:, nodes]).nonzero())
+    return _part(graph, nearest[:NEIGHBOURHOOD_NODES])
+
+
+def _part(graph: Graph, nodes: np.ndarray) -> Drawing:
+    places = np.full(graph.num_nodes, -1)
+    places[nodes] = np.arange(len(nodes))
+    edges = places[graph.edges]
+    edges = edges[(edges >= 0).all(axis=1)]
     return _thinned(nodes, edges, place(edges, len(nodes), steps=120))
 
 

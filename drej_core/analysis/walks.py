@@ -32,7 +32,7 @@ def stationary_distribution(graph: Graph, node: int) -> np.ndarray:
 def weight_overlap(
     graph: Graph, first: int, second: int, config: ModelConfig, gate: float
 ) -> np.ndarray:
-    """After 0 to K layers, the weight that two nodes' sources share. At 1 their states are equal."""
+    """After 0 to K layers, the weight that two nodes share. At 1 their states are equal."""
     starts = np.column_stack([_at(graph, first), _at(graph, second)])
     return np.array([np.minimum(*both.T).sum() for both in _walk(graph, starts, config, gate)])
 

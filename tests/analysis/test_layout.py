@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
 from drej_core import load_graph
-from drej_core.analysis.layout import drawing
+from drej_core.analysis.layout import drawing, drawing_of_pieces
 from drej_core.analysis.placing import place
 from drej_core.data.graph import build_graph
 
@@ -60,6 +60,13 @@ def test_many_cycles_are_round_and_clear_of_each_other():
     nodes = np.arange(len(number))[:, None]
     assert (nearest // 12 == nodes // 12).all() and np.isin((nearest - nodes) % 12, (1, 11)).all()
     assert np.ptp(at, axis=0).min() > 1.3
+
+
+def test_a_piece_drawn_alone_keeps_its_edges_and_fills_the_picture():
+    drawn = drawing_of_pieces(load_graph("relay"), (30,))
+    cycle = nx.cycle_graph(range(24, 36))
+    assert nx.utils.edges_equal(drawn.nodes[drawn.edges].tolist(), cycle.edges)
+    assert pdist(drawn.positions).min() > 0.4
 
 
 def test_communities_are_drawn_apart():

@@ -96,10 +96,15 @@ def _class_mix(graph: Graph, node: int, rings: Sequence[np.ndarray]) -> None:
         st.caption("No other node is connected to this one.")
         return
     counts = np.array([class_mix(graph, ring) for ring in rings])
-    shares = counts / counts.sum(axis=1, keepdims=True)
     chart("rings-classes", classes_by_distance(graph, counts), HEIGHT)
+    labelled = counts[:, :-1].sum(axis=1)
+    known = np.flatnonzero(labelled)
     if (own := graph.labels[node]) < 0:
         st.caption("The classes in each ring. The node itself has no label.")
+    elif not len(known):
+        st.caption("No node in these rings has a label.")
     else:
-        far = f" and {shares[-1, own]:.0%} of ring {len(rings)}" if len(rings) > 1 else ""
-        st.caption(f"The node's own class makes up {shares[0, own]:.0%} of ring 1{far}.")
+        ends = sorted({known[0], known[-1]})
+        shares = " and ".join(f"{counts[k, own] / labelled[k]:.0%} of ring {k + 1}" for k in ends)
+        among = ", counting only labelled nodes" if counts[:, -1].any() else ""
+        st.caption(f"The node's own class makes up {shares}{among}.")

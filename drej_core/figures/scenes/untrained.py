@@ -5,12 +5,12 @@ import numpy as np
 from drej_core.analysis.bottleneck import LISTENER, bottleneck_graph, heard_across
 from drej_core.analysis.circles import circles_around
 from drej_core.analysis.field import field_by_layer, hops_from
-from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing, hub
+from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing, drawing_of_pieces, hub
 from drej_core.analysis.mixing import class_mixing
 from drej_core.analysis.path_weights import equal_gates, path_weights
 from drej_core.analysis.reach import field_overlap
 from drej_core.analysis.walks import weight_overlap
-from drej_core.data.graph import build_graph, counted
+from drej_core.data.graph import counted
 from drej_core.errors import InputError
 from drej_core.figures import colours
 from drej_core.figures.bottleneck import influence_across, influence_paint
@@ -52,6 +52,8 @@ def rings(given: Material) -> Picture:
         f"{alike[hops == k].sum()} of the {(hops == k).sum()} at distance {k}"
         for k in range(1, _RINGS + 1)
     )
+    for k in range(1, _RINGS + 1):
+        figure.add_annotation(text=f"γ = {k}", x=0, y=k - 0.3, showarrow=False)
     figure.layout.meta = {"description": f"A node's rings. These share its class: {counts}."}
     return Picture([Panel(f"{given.name}: a node and its rings, by class", figure)])
 
@@ -142,23 +144,17 @@ def chosen_node(given: Material) -> int:
 
 def drawn_graph(given: Material, centre: int | None = None) -> Drawing:
     whole = given.graph.num_nodes <= MAX_DRAWN_NODES
+    if whole and given.graph.positions is not None:  # a worker is not sent the graph's own layout
+        return drawing(given.graph)
     return given.compute(drawing, given.graph, None if whole else centre)
 
 
 def _component(given: Material) -> Picture:
-    whole, node = given.graph, chosen_node(given)
-    nodes = np.flatnonzero(whole.components == whole.components[node])
-    graph = build_graph(
-        whole.name,
-        np.column_stack(whole.adjacency[nodes][:, nodes].nonzero()),
-        whole.labels[nodes],
-        class_names=whole.class_names,
-        node_ids=[whole.node_ids[it] for it in nodes],
-    )
-    drawn, marked = given.compute(drawing, graph, None), [graph.index_of[whole.node_ids[node]]]
+    graph, node = given.graph, chosen_node(given)
+    drawn = given.compute(drawing_of_pieces, graph, (node,))
     paint = by_class(graph, graph.labels[drawn.nodes])
-    title = f"{given.name}: 1 of its {counted(whole.counts['components'], 'piece')}"
-    return Picture([Panel(title, GraphView(graph, drawn, paint, "By class.", marked))])
+    title = f"{given.name}: 1 of its {counted(graph.counts['components'], 'piece')}"
+    return Picture([Panel(title, GraphView(graph, drawn, paint, "By class.", [node]))])
 
 
 def _gates_by_name(given: Material) -> dict[str, float]:
