@@ -55,14 +55,28 @@ def by_class(graph: Graph, classes: np.ndarray) -> Paint:
     return Paint(class_swatches(graph) + unlabelled, index)
 
 
-def by_value(values: np.ndarray, low: float, high: float, name: str, form: str = ".2f") -> Paint:
+def by_value(values: np.ndarray, low: float, high: float, name: str) -> Paint:
     """A continuous scale; NaN is drawn small and faint."""
     shades = zip(colours.ramp(_SHADES), np.linspace(low, high, _SHADES), strict=True)
-    swatches = [Swatch(colour, f"{name} {value:{form}}") for colour, value in shades]
+    swatches = [Swatch(colour, f"{name} {value:.2f}") for colour, value in shades]
     steps = np.clip((values - low) / ((high - low) or 1), 0, 1) * (_SHADES - 1)
     index = np.where(np.isnan(values), _SHADES, steps.round()).astype(int)
     legend = [swatches[0], swatches[_SHADES // 2], swatches[-1]]
     return Paint([*swatches, Swatch(colours.FAINT, size=0.7)], index, legend)
+
+
+def by_sign(values: np.ndarray, nodes: np.ndarray) -> Paint:
+    """Values on both sides of 0, which is pale. Each side is scaled to its own extreme."""
+    ends, steps = [np.nanmin(values), 0, np.nanmax(values)], np.linspace(-1, 1, _SHADES + 1)
+    levels, shades = np.interp(steps, [-1, 0, 1], ends), colours.ramp(len(steps), colours.SIGNED)
+    # Large values often sit on a few nodes, which their size then shows.
+    swatches = [
+        Swatch(shade, f"value {level:z.2f}", 0.8 + 0.8 * float(abs(level)))
+        for shade, level in zip(shades, levels, strict=True)
+    ]
+    places = np.interp(values[nodes], ends, [0, _SHADES / 2, _SHADES]).round()
+    index = np.nan_to_num(places, nan=len(swatches)).astype(int)
+    return Paint([*swatches, Swatch(colours.FAINT, size=0.7)], index, swatches[:: _SHADES // 2])
 
 
 def by_rgb(channels: np.ndarray) -> Paint:

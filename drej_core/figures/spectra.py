@@ -1,7 +1,6 @@
 """Why layers smooth: the decay that the gap predicts, a layer as a filter, the slowest patterns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -9,7 +8,7 @@ from plotly.graph_objects import Figure
 from drej_core.analysis.filtering import FREQUENCIES, Signal, response, slowest_factor
 from drej_core.data.graph import Graph, counted
 from drej_core.figures import colours
-from drej_core.figures.paint import Paint, by_value
+from drej_core.figures.paint import Paint, by_sign
 from drej_core.figures.parts import (
     Axis,
     Trace,
@@ -137,14 +136,7 @@ def pattern_paint(graph: Graph, patterns: Patterns, number: int, nodes: np.ndarr
     """One of `slowest_patterns`, from 0, on the drawn `nodes`. The degrees' part is divided out."""
     neighbours = (graph.adjacency + graph.adjacency.T).sum(axis=1)
     values = patterns.vectors[number] / np.sqrt(neighbours + 1)
-    values /= np.nanmax(np.abs(values))
-    low, high = np.nanmin(values), np.nanmax(values)
-    paint = by_value(values[nodes], low, high, "value", "z.1f")
-    *shades, outside = paint.swatches
-    # A slow pattern often sits on a few nodes, which their size then shows.
-    sizes = 0.8 + 0.8 * np.abs(np.linspace(low, high, len(shades)))
-    sized = [replace(it, size=float(size)) for it, size in zip(shades, sizes, strict=True)]
-    return replace(paint, swatches=[*sized, outside])
+    return by_sign(values / np.nanmax(np.abs(values)), nodes)
 
 
 def _colour(gate: Gate) -> str:

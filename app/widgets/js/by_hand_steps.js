@@ -9,7 +9,7 @@ const NOTES = {
   Gate: "own value plus a share of the message, scaled back",
   Hears: "itself too",
   Shares: "less for nodes with many links",
-  Sum: "no gate holds it back",
+  Sum: "each value times its share",
   W: "what training would set",
   ReLU: "cuts off what is below 0",
 };

@@ -12,7 +12,7 @@ from drej_core.figures.spectra import (
 )
 from drej_core.structure.spectrum import halving_words, slowest_patterns, spectrum
 
-FILTER_DEPTHS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+FILTER_DEPTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 
 def pattern(given: Material) -> Picture:

@@ -39,7 +39,7 @@ def scores(given: Material) -> Picture:
     ends = sorted({min(view.depths), max(view.depths)}) if view.depths else [0]
     by_depth = {counted(k, "layer") if k else "": [tested[it] for it in at(k)] for k in ends}
     kinds = at(ends[-1])
-    shades = [colours.BETTER if it.entry.passes_messages else colours.GREY for it in kinds]
+    shades = [*map(_shade, kinds)]
     figure = score_rows(view.names or names_apart(kinds), shades, by_depth, _scoring(given))
     return _over_seeds(given, Panel(given.name, figure))
 
@@ -76,6 +76,12 @@ def paper(given: Material) -> Picture:
     ]
     header = ["The claim", *(f"{recipe.capitalize()} recipe" for recipe in plan.RECIPES)]
     return Picture([Panel("", Table(header, rows))], footnote="The page Paper has the evidence.")
+
+
+def _shade(config: Config) -> str:
+    if not config.entry.passes_messages:
+        return colours.GREY
+    return colours.RM_ON if config.rejection else colours.RM_OFF
 
 
 def _by_config(given: Material, name: str) -> dict[Config, Sequence]:
