@@ -3,7 +3,7 @@
 const RETRY_MS = 1000;
 const part = (id) => document.getElementById(id);
 const letter = (choice) => String.fromCharCode(64 + choice);
-let state, unsent, sending, refusal, picture;
+let state, unsent, sending, refusal, picture, latestDrawing;
 
 function optionButton(words, k) {
   const button = document.createElement("button");
@@ -72,7 +72,7 @@ async function fetchPicture(stop) {
 
 // The picture's scripts and styles are fetched only here, after a reveal.
 async function drawPicture() {
-  const wanted = state.picture;
+  const [wanted, mine] = [state.picture, (latestDrawing = Symbol())];
   picture?.remove();
   part("picture").textContent = wanted ? "Loading the picture…" : "";
   if (!wanted) return;
@@ -82,14 +82,15 @@ async function drawPicture() {
   try {
     const drawing = import("/component/widgets.browser.js/picture.js");
     const [{ showPicture }, data] = await Promise.all([drawing, fetchPicture()]);
-    if (state.picture !== wanted) return;
+    if (latestDrawing !== mine) return;
     part("picture").textContent = "";
     const atGate = (gate) => fetchPicture({ stop: data.gates.indexOf(gate) });
     picture = showPicture(part("picture"), data, { gate: data.gate, atGate });
     await picture.drawn;
   } catch {
     // A browser keeps a failed script as failed, so only a reload helps.
-    if (state.picture === wanted) part("picture").innerHTML = '<a href="/class">Load the picture again</a>';
+    if (latestDrawing !== mine) return;
+    part("picture").innerHTML = '<a id="again" href="/class">Load the picture again</a>';
   }
 }
 
@@ -106,8 +107,13 @@ function take(fresh) {
   draw();
 }
 
+function showConnection(connected) {
+  if (connected && !part("offline").hidden) part("again")?.click();
+  part("offline").hidden = connected;
+}
+
 function begin(first) {
   part("explore").href = sessionStorage.explored ?? "/";
   take(first);
-  follow("/class/live", take, (connected) => (part("offline").hidden = connected));
+  follow("/class/live", take, showConnection);
 }

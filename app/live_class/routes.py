@@ -86,7 +86,8 @@ async def live(room: Room, socket: WebSocket) -> None:
                 if (state := _state(room, student)) != told:
                     await socket.send_json(told := state)
                 try:
-                    await asyncio.wait_for(changed.wait(), _HEARTBEAT_SECONDS)
+                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                        await changed.wait()
                 except TimeoutError:
                     told = None
 

@@ -129,9 +129,15 @@ def test_a_lecturer_leads_three_phones(room, lecturer):
     expect(ben.page.locator(".drej-chart .main-svg").first).to_be_visible()
     option(cem, first.answer).click()  # it has heard nothing of the reveal
     cem.text("Too late")
-    cem.page.route_web_socket("**/class/live", lambda it: it.connect_to_server())
+    cem.page.route_web_socket(
+        "**/class/live", lambda it: lines.append(it) or it.connect_to_server()
+    )
+    cem.page.route("**/class/picture?*", lambda it: it.abort(), times=1)
     lines[-1].close()
     cem.text("Not B. The answer is C.")
+    cem.text("Load the picture again")
+    lines[-1].close()  # when it returns, it fetches the picture by itself
+    expect(cem.page.locator(".drej-graph[data-marked]")).to_be_visible()
 
     lecturer.page.keyboard.press("PageDown")
     ann.text(second.question)
