@@ -72,5 +72,6 @@ def _print_table(sweep: Sweep, verdict: Verdict) -> None:
     print(f"\nRecommended: {verdict.recommended.config.describe()}")
     if warning := guessing_warning(sweep.graph, verdict.recommended.runs):
         print(warning)
-    common.print_sampling(sweep.graph, [cell.config for cell in sweep.cells])
+    for note in sweep.notes:
+        print(note)
     print(f"{sweep.trained} runs trained, {sweep.reused} reused.")

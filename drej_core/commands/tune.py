@@ -9,7 +9,7 @@ from drej_core.commands.outputs import TABLES, check_outputs, then_write_tables
 from drej_core.errors import InputError
 from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.statistics import Interval
-from drej_core.sweeps.tuner.answer import Answer, agreement_sentence, cell_name
+from drej_core.sweeps.tuner.answer import Answer, agreement_sentence, baseline_name, cell_name
 from drej_core.sweeps.tuner.tuning import Tuning
 from drej_core.training.scoring import beats_guessing, guessing_warning
 from drej_core.workers.pool import Pool
@@ -76,7 +76,7 @@ def _print_text(tuning: Tuning, answer: Answer) -> None:
     rows: list[tuple[object, ...]] = [("", "seeds", "validation", "test")]
     for cell in sorted(verdict.finalists, key=verdict.level, reverse=True) + answer.baselines:
         is_cell = cell in verdict.gaps
-        name = cell_name(cell.config) if is_cell else cell.config.describe()
+        name = cell_name(cell.config) if is_cell else baseline_name(cell.config)
         if cell.error:
             rows.append((name, "", f"failed: {cell.error}", ""))
         else:

@@ -59,7 +59,7 @@ def estimated_map(
         places = [Point(on_map.get(row, ()), layers) for layers in depths]
         known = [it if it in estimate.guesses else None for it in places]
         found = [trained.get((number, layers)) for layers in depths]
-        bands.append([_band(estimate.lead(ranked[0], it)) if it else -1 for it in known])
+        bands.append([_band(estimate.behind_best(it)) if it else -1 for it in known])
         labels.append([_label(it, verdict, tuning.complete) if it else "" for it in found])
         hovers.append(
             [_hover(row, estimate, verdict, *it) for it in zip(depths, known, found, strict=True)]
@@ -117,8 +117,8 @@ def _band(behind: Interval) -> int:
 
 def _band_colours() -> Trace:
     """Translucent, so that the best stands out on a dark page as on a light one."""
-    shades = [colours.translucent(colours.SEQUENTIAL[3], it) for it in (0.1, 0.24, 0.42, 0.64, 1)]
-    shades.insert(0, colours.translucent(colours.GREY, 0.08))
+    shades = [colours.translucent(colours.SEQUENTIAL[3], it) for it in (0.14, 0.28, 0.45, 0.66, 1)]
+    shades.insert(0, colours.translucent(colours.GREY, 0.04))
     steps = [[(k + end) / len(shades), it] for k, it in enumerate(shades) for end in (0, 1)]
     bar = {
         "tickvals": list(range(-1, len(_BANDS))),

@@ -40,13 +40,13 @@ def by_seed(cells: Sequence[Cell], scoring: Scoring, tested: Sequence[Cell]) -> 
 
 
 def by_cell(
-    cells: Sequence[Cell], scoring: Scoring, verdict: Verdict | None, every_test_score: bool
+    cells: Sequence[Cell], scoring: Scoring, verdict: Verdict | None, tested: Sequence[Cell]
 ) -> pd.DataFrame:
     def rows() -> Iterator[Row]:
         recommended = verdict.recommended if verdict else None
         for cell in cells:
             row = _settings(cell.config, scoring) | _means(cell, "val")
-            if every_test_score or cell is recommended:
+            if cell in tested:
                 row |= _means(cell, "test")
             if verdict and (gap := verdict.gaps.get(cell)):
                 row |= {"behind_winner": gap.mean, "margin": gap.finite_margin}

@@ -29,7 +29,11 @@ def escaped(text: str) -> str:
 
 
 def latex_table(
-    cells: Sequence[Cell], scoring: Scoring, verdict: Verdict | None, every_test_score: bool
+    cells: Sequence[Cell],
+    scoring: Scoring,
+    verdict: Verdict | None,
+    tested: Sequence[Cell],
+    notes: Sequence[str],
 ) -> str:
     """A column for each setting in which the cells differ. The caption has the shared ones."""
     configs = [cell.config for cell in cells]
@@ -42,13 +46,13 @@ def latex_table(
         val = test = "failed" if cell.error else _ABSENT
         if cell.val_score is not None:
             val = _mean([run.val_score for run in cell.runs], bold=cell is recommended)
-            if every_test_score or cell is recommended:
+            if cell in tested:
                 test = _mean([run.test_score for run in cell.runs], bold=cell is recommended)
                 if not beats_guessing(scoring.graph, cell.runs):
                     test, guessing = rf"{test}\,\dag", True
         rows.append([*(_value(cell.config, name) for name in axes), str(len(cell.runs)), val, test])
 
-    caption = [_method(scoring), _shared_settings(configs, axes)]
+    caption = [_method(scoring), _shared_settings(configs, axes), *map(escaped, notes)]
     caption.append("Bold: recommended on validation." if verdict else "The sweep is unfinished.")
     if guessing:
         caption.append(r"\dag: not clearly better than guessing.")

@@ -81,9 +81,10 @@ def gaps_to_best(
     return best, [*map(gap, scores)]
 
 
-def node_margin(pulls: np.ndarray) -> float:
+def node_margin(pulls: np.ndarray, comparisons: int = 1) -> float:
     """95%, for a score or a difference on one split, from each node's pull on it."""
-    return float(ndtri(1 - ALPHA / 2) * np.sqrt(np.var(pulls) / max(len(pulls) - 1, 1)))
+    noise = np.sqrt(np.var(pulls) / max(len(pulls) - 1, 1))
+    return float(ndtri(1 - ALPHA / 2 / comparisons) * noise)
 
 
 def with_shared_nodes(

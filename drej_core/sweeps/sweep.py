@@ -12,11 +12,13 @@ from drej_core import limits
 from drej_core.data.graph import Graph
 from drej_core.data.splits import split_nodes
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
+from drej_core.structure.sampling import may_sample
 from drej_core.sweeps.cells import Cell, Verdict, grid, judge
 from drej_core.sweeps.latex import latex_table
 from drej_core.sweeps.store import Store
 from drej_core.training.budget import affordable_works, structure_cost
 from drej_core.training.config import SETTINGS, Config
+from drej_core.training.sampled import sampling_note
 from drej_core.training.scoring import Scoring
 from drej_core.workers.job import Job
 from drej_core.workers.pool import Pool, shared_pool
@@ -56,6 +58,8 @@ class Sweep:
         self._configs = [cell.config for cell in self.cells] or [Config()]
         _check_one_task(graph, self._configs)
         _check_last_seed(max((cell.config.seed for cell in self.cells), default=0), seeds)
+        self.baselines: list[Cell] = []  # trained beside the cells, and never recommended
+        self.notes: list[str] = []  # the shortcuts that a large graph gets
         self.trained = self.reused = 0
         self.cancelled = False
         self.store = store or Store()
@@ -174,23 +178,30 @@ class Sweep:
     def to_frame(self, by: str = "cell", every_test_score: bool = True) -> "DataFrame":
         """A typed table, with a row for each "cell" or for each "seed" of each cell.
 
-        Without `every_test_score`, the recommended cell alone has its test scores.
+        Without `every_test_score`, only the recommended cell and any baselines have test scores.
         """
         from drej_core.sweeps import frames  # loads pandas
 
+        cells, tested = self._tabled, self._tested(every_test_score)
         if by == "cell":
-            return frames.by_cell(self.cells, self.scoring, self.verdict(), every_test_score)
+            return frames.by_cell(cells, self.scoring, self.verdict(), tested)
         if by != "seed":
             raise InputError(f"by must be “cell” or “seed”, not “{by}”.")
-        tested = self.cells if every_test_score else self._recommended()
-        return frames.by_seed(self.cells, self.scoring, tested)
+        return frames.by_seed(cells, self.scoring, tested)
 
     def to_latex(self, every_test_score: bool = True) -> str:
         """A table of the cells' means and 95% intervals, with a caption that gives the method."""
-        return latex_table(self.cells, self.scoring, self.verdict(), every_test_score)
+        tested = self._tested(every_test_score)
+        return latex_table(self._tabled, self.scoring, self.verdict(), tested, self.notes)
 
-    def _recommended(self) -> list[Cell]:
-        return [verdict.recommended] if (verdict := self.verdict()) else []
+    @property
+    def _tabled(self) -> list[Cell]:
+        return [*self.cells, *self.baselines]
+
+    def _tested(self, every: bool) -> list[Cell]:
+        if every:
+            return self._tabled
+        return [verdict.recommended, *self.baselines] if (verdict := self.verdict()) else []
 
     def _work(self) -> None:
         try:
@@ -202,6 +213,7 @@ class Sweep:
             self._ended.set_result(None)
 
     def _search(self) -> None:
+        self._note_sampling()
         if self.race:
             self._weigh_cells()
             self._run_race()
@@ -211,6 +223,12 @@ class Sweep:
     def _due(self) -> list[Cell]:
         """The cells that get the next seed, in the order in which they start."""
         return self._alive
+
+    def _note_sampling(self) -> None:
+        configs = tuple(cell.config for cell in self.cells)
+        if any(may_sample(self.graph, config.max_ring_size) for config in configs):
+            found = self._compute([Task.on_graph(sampling_note, self.graph, configs)])
+            self.notes += filter(None, found)
 
     def _weigh_cells(self) -> None:
         """The recommendation needs the cells' costs, which on a large graph take a search."""

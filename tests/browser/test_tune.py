@@ -18,7 +18,7 @@ def test_from_the_answer_to_another_cell_to_the_playground(tab):
     with tab.page.expect_download() as table:
         tab.button("Table").click()
     rows = [*csv.DictReader(table.value.path().read_text(encoding="utf-8-sig").splitlines())]
-    assert len(rows) > 10 and sum(bool(row["test_accuracy"]) for row in rows) == 1
+    assert len(rows) > 10 and sum(bool(row["test_accuracy"]) for row in rows) == 4
 
     tab.text("What did this cell learn?").click()
     click_tile(tab, "(")

@@ -9,6 +9,7 @@ from scipy import stats
 
 from drej_core import Config, InputError, limits, load_graph, train, tune
 from drej_core.cli import main
+from drej_core.data.generate import generate_graph
 from drej_core.data.graph import build_graph
 from drej_core.data.splits import split_nodes
 from drej_core.figures import tuner as figures
@@ -164,11 +165,29 @@ def test_the_map_shades_noise_alike_and_names_its_cells(tuned):
     assert {it.config for it in tuned.cells} <= shades.keys()
     for point in tuned.estimate.guesses:
         alike = shades[point.config(tuned.base)] == shades[best.config(tuned.base)]
-        assert alike == (tuned.estimate.lead(best, point).low <= 0)
+        assert alike == (tuned.estimate.behind_best(point).low <= 0)
     assert sum("✓" in label for row in tiles.text for label in row) == 1
     gains = figures.contributions(tuned, Point((2,), 3)).data[0].x
     assert gains[0] < 0 < gains[1]
     assert figures.score_for_cost(tuned, tuned.verdict()).layout.meta["description"]
+
+
+def test_on_random_labels_next_to_no_cell_is_behind_the_best():
+    graph = generate_graph(300, classes=3, within=1 / 3, shift=0)
+    found = estimate_sets(graph, QUICK, SETS)
+    assert np.mean([found.behind_best(point).low > 0 for point in found.guesses]) < 0.05
+
+
+def test_no_cell_is_trained_on_rings_that_are_all_empty(where):
+    star = build_graph("", [(0, leaf) for leaf in range(1, 30)], np.arange(30) % 2, np.eye(30))
+    found = Tuning(star, Config(max_epochs=2), 2, **where).start().wait()
+    assert {rate for cell in found.cells for rate in cell.config.rates} == {1, 2}
+
+
+def test_the_tables_have_the_baselines_and_no_test_score_of_a_loser(tuned):
+    table = tuned.to_frame(every_test_score=False).dropna(subset="test_score")
+    assert list(table.model) == ["graphdrej", "gcn", "mlp", "labelprop"]
+    assert "Label propagation" in tuned.to_latex(every_test_score=False)
 
 
 def test_the_command_and_python_agree(capsys, tmp_path):
@@ -179,7 +198,7 @@ def test_the_command_and_python_agree(capsys, tmp_path):
     assert Config(**found["recommended"]) == result.recommended and result.trained == 0
     assert found["test_score"] == result.answer().recommended.test_score
     assert found["metric"] == "accuracy" and set(found["baselines"]) == {"mlp", "gcn", "labelprop"}
-    assert len((tmp_path / "t.csv").read_text().splitlines()) == len(found["cells"]) + 1
+    assert len((tmp_path / "t.csv").read_text().splitlines()) == len(found["cells"]) + 4
     assert main(line.split()) == 0 and "Recommended: GraphDRej" in capsys.readouterr().out
 
 

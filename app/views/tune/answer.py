@@ -3,7 +3,7 @@
 import streamlit as st
 
 from drej_core.sweeps.cells import Verdict
-from drej_core.sweeps.tuner.answer import Answer, agreement_sentence, cell_name
+from drej_core.sweeps.tuner.answer import Answer, agreement_sentence, baseline_name, cell_name
 from drej_core.sweeps.tuner.tuning import Tuning
 from drej_core.training.scoring import guessing_warning
 from widgets.messages import plain
@@ -34,7 +34,7 @@ def _finished(tuning: Tuning, answer: Answer) -> None:
         (st.warning if answer.beaten else st.success)(text)
     rows = [f"| {tuning.scoring.name.capitalize()} | Validation | Test |", "|:--|--:|--:|"]
     for cell in (choice, *answer.baselines):
-        name = "**✓ Recommended**" if cell is choice else cell.config.entry.label
+        name = f"**✓ {cell.config.entry.label}**" if cell is choice else baseline_name(cell.config)
         scores = "failed | " if cell.error else f"{cell.val_score:.1%} | {cell.test_score:.1%}"
         rows.append(f"| {name} | {scores} |")
     st.markdown("\n".join(rows))

@@ -118,5 +118,9 @@ def cell_name(config: Config, layers: int | None = None) -> str:
     return ", ".join(parts)
 
 
+def baseline_name(config: Config) -> str:
+    return f"{config.entry.label}, {counted(config.layers, 'layer')}"
+
+
 def points(difference: Interval) -> str:
     return f"{100 * difference.mean:+z.1f} ± {100 * difference.margin:.1f}".replace("-", "−")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -53,11 +54,19 @@ class Estimate:
     def ranked(self, points: Iterable[Point] | None = None) -> list[Point]:
         return sorted(self.guesses if points is None else points, key=self.score, reverse=True)
 
-    def lead(self, point: Point, other: Point) -> Interval:
+    def lead(self, point: Point, other: Point, comparisons: int = 1) -> Interval:
         """The margin is for the luck of the validation nodes, not for the estimate being wrong."""
         ahead, behind = self._guess(point), self._guess(other)
         pulls = np.subtract(ahead.pulls, behind.pulls, dtype=np.float32)
-        return Interval(ahead.score - behind.score, node_margin(pulls))
+        return Interval(ahead.score - behind.score, node_margin(pulls, comparisons))
+
+    def behind_best(self, point: Point) -> Interval:
+        """The margin allows for the best being the luckiest of all."""
+        return self.lead(self._best, point, len(self.guesses))
+
+    @cached_property
+    def _best(self) -> Point:
+        return self.ranked()[0]
 
     def _guess(self, point: Point) -> Guess:
         return self.guesses[point] if point.rates else self.alone

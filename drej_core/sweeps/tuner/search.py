@@ -1,7 +1,7 @@
 """Which cells are worth training. Every choice is counted, never timed, so it repeats exactly."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,7 +64,8 @@ def short_runs_note(graph: Graph, base: Config) -> str:
         return ""
     return (
         f"On a graph this large each run has at most {base.max_epochs} epochs, at the learning "
-        f"rate {base.learning_rate}. Longer runs may score more: set max_epochs (Most epochs)."
+        f"rate {base.learning_rate}. Longer runs may score more: change max_epochs (Most epochs) "
+        "from its default."
     )
 
 
@@ -115,6 +116,14 @@ def wider(count: int) -> list[Point]:
     usual = [Point(rates, layers) for rates in _GRID_SETS for layers in _GRID_DEPTHS]
     rank = {it: _GRID_SETS.index(it.rates) + 2 * _GRID_DEPTHS.index(it.layers) for it in usual}
     return sorted(usual, key=rank.__getitem__)[:count]
+
+
+def lone_rings(base: Config, rates: Iterable[int]) -> list[Config]:
+    """One layer with own weights for each γ.
+
+    The estimate is blind to a label that lies in a ring's features and not in the node's own.
+    """
+    return [base.but(dilations=(rate,), layers=1, kernel_weights="own") for rate in sorted(rates)]
 
 
 def agreement(estimate: Estimate, trained: Mapping[Point, float], picks: list[Point]) -> Agreement:

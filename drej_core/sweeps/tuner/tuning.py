@@ -7,15 +7,15 @@ from typing import Any
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
+from drej_core.structure.rings import estimate_ring
 from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.store import Store
 from drej_core.sweeps.sweep import Sweep, workers_for
 from drej_core.sweeps.tuner import search
 from drej_core.sweeps.tuner.answer import Answer
-from drej_core.sweeps.tuner.estimate import SETS, Estimate, Point, estimate_sets, point_of
+from drej_core.sweeps.tuner.estimate import RATES, SETS, Estimate, Point, estimate_sets, point_of
 from drej_core.training.budget import Cost, affordable_works, check_size, run_cost
 from drej_core.training.config import Config
-from drej_core.training.sampled import sampling_note
 from drej_core.workers.pool import Pool
 from drej_core.workers.task import Task
 
@@ -58,8 +58,7 @@ class Tuning(Sweep):
         self.estimate: Estimate | None = None
         self.agreement: search.Agreement | None = None
         self.widened = False
-        self.notes: list[str] = []  # the shortcuts that a large graph gets
-        self.baselines: list[Cell] = []
+        self._rates: set[int] = set()  # those that are worth training on this graph
         self._trying: list[Cell] = []  # on the first seed
         self.racing = threading.Event()
 
@@ -118,6 +117,7 @@ class Tuning(Sweep):
         assert estimate is not None
         if not (works := self._works_of_map(estimate)):
             return
+        self._rates = {rate for point in works for rate in point.rates}
         picks = search.promising(estimate, works, effort.promising)
         self._try_points([*picks, *search.checks(estimate, works, effort.checks)], works)
         if self.cancelled or not (trained := self._scores_on_map()):
@@ -126,10 +126,11 @@ class Tuning(Sweep):
         if not self.agreement.good:
             self.stage, self.widened = "The estimate does badly here, so searching wider", True
             self._try_points(search.wider(effort.wider), works)
+            self._try(search.lone_rings(self.base, self._rates))
             self.agreement = search.agreement(estimate, self._scores_on_map(), picks)
 
     def _works_of_map(self, estimate: Estimate) -> dict[Point, float]:
-        """Of the cells that fit the limits."""
+        """Of the cells that fit the limits, less those with a γ that reaches nobody."""
         points = tuple(estimate.guesses)
         found = self._compute([Task.on_graph(_works_of_points, self.graph, self.base, points)])
         return found[0] if found else {}
@@ -147,7 +148,8 @@ class Tuning(Sweep):
         if not (champions := self._champions()):
             return
         configs = [search.with_other_weights(it.config) for it in champions]
-        configs += search.schedules(champions[0].config)
+        schedules = search.schedules(champions[0].config)
+        configs += [it for it in schedules if self._rates.issuperset(it.rates)]
         depths = {2, *(it.config.layers for it in champions if search.is_plain(it.config))}
         rivals = {"gcn": sorted(depths), "mlp": [1], "labelprop": _LABEL_STEPS}
         entrants = [
@@ -184,9 +186,7 @@ class Tuning(Sweep):
         finalists = [*champions, *others][: self._effort.finalists]
         self.cells = self._with(self.also)
         self._alive = [it for it in self.cells if it in finalists or it.config in self.also]
-        configs = tuple(cell.config for cell in self.cells)
-        sampling = self._compute([Task.on_graph(sampling_note, self.graph, configs)])
-        self.notes = [*filter(None, [*sampling, search.short_runs_note(self.graph, self.base)])]
+        self.notes += filter(None, [search.short_runs_note(self.graph, self.base)])
         self.racing.set()
         super()._search()
 
@@ -212,6 +212,8 @@ def _best_of_each_kind(best_first: Sequence[Cell]) -> list[Cell]:
 
 
 def _works_of_points(graph: Graph, base: Config, points: tuple[Point, ...]) -> dict[Point, float]:
+    empty = {rate for rate in RATES[1:] if not estimate_ring(graph, rate).pairs}
+    points = tuple(point for point in points if empty.isdisjoint(point.rates))
     works = affordable_works(graph, [point.config(base) for point in points])
     return {point: work for point, work in zip(points, works, strict=True) if work is not None}
 
