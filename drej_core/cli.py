@@ -17,9 +17,11 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See {self.prog} --help.")
 
 
-def _graph_options(parser: argparse.ArgumentParser) -> None:
+def _graph_options(
+    parser: argparse.ArgumentParser, dataset: str = "a name or a graph file (cora)"
+) -> None:
     group = parser.add_argument_group("graph")
-    group.add_argument("--dataset", metavar="NAME_OR_FILE", help="a name or a graph file (cora)")
+    group.add_argument("--dataset", metavar="NAME_OR_FILE", help=dataset)
     group.add_argument("--edges", metavar="FILE", help="a table of edges")
     group.add_argument("--nodes", metavar="FILE", help="a table of nodes, labels and features")
     reading = parser.add_argument_group("reading a graph (each is guessed if not given)")
@@ -118,6 +120,20 @@ def build_parser() -> argparse.ArgumentParser:
     _repeat_options(reproduce, seeds=10)
 
     commands.add_parser("lesson", help="check the scene files and store their results")
+
+    publish = commands.add_parser(
+        "publish",
+        help="write the lesson and recorded runs as a static site",
+        description="The site holds a graph of yours only if you name it here.",
+    )
+    publish.add_argument("folder", metavar="FOLDER", help="new, empty, or with an earlier site")
+    publish.add_argument(
+        "--graphs", nargs="*", metavar="NAME", help="to record (communities opposites karate cora)"
+    )
+    publish.add_argument("--depths", nargs="+", type=int, metavar="N", help="to record (2 4 8 32)")
+    publish.add_argument("--workers", type=int, metavar="N", help="processes, one thread each")
+    _graph_options(publish, dataset="a name or a graph file, to record too")
+
     for command in commands.choices.values():
         command.add_argument(
             "--plugin",

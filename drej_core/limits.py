@@ -22,6 +22,7 @@ MAX_CELLS = 10_000
 MAX_SEEDS = 1_000
 MAX_SPLITS = 100
 MAX_WORKERS = 256
+MAX_SITE_BYTES = 25_000_000
 # What the app keeps for browsers that have left, all together.
 MAX_KEPT_BYTES = 2 * 2**30
 KEPT_HOURS = 12

@@ -16,7 +16,7 @@ PAGES = {
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 # These serve until stopped, need a cluster or take many minutes; other tests run them smaller.
-ONLY_PARSED = re.compile(r"drej (app|lesson|reproduce)|--cluster")
+ONLY_PARSED = re.compile(r"drej (app|lesson|publish|reproduce)|--cluster")
 
 
 def blocks(language):

@@ -6,7 +6,7 @@ import pytest
 from driving import ROOT
 
 ORDER = ["data", "readers", "structure", "ops", "nn", "training", "analysis", "workers", "sweeps"]
-ORDER += ["paper", "lesson", "classroom", "figures", "export", "commands", "cli"]
+ORDER += ["paper", "lesson", "classroom", "figures", "publishing", "export", "commands", "cli"]
 SCREEN = {"streamlit", "pyvis", "widgets", "session", "views"}
 
 

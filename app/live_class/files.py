@@ -9,7 +9,7 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from widgets.folders import SCRIPT_FOLDERS
+from drej_core.paths import app_folder, browser_libraries
 
 # The addresses that Streamlit gives them, so that the app and the phones' page share one copy.
 _SCRIPT = re.compile(r"/component/widgets\.browser\.(?P<folder>\w+)/(?P<name>\w[\w.-]*\.js)")
@@ -43,9 +43,8 @@ def script_at(path: str) -> Packed | None:
 
 @cache
 def scripts() -> dict[tuple[str, str], Packed]:
-    wanted = {"js": "*.js", "plotly": "plotly.min.js", "vis": "vis-network.min.js"}
+    own = [("js", path) for path in app_folder().glob("widgets/js/*.js")]
     return {
         (name, path.name): Packed(path.read_bytes(), "text/javascript")
-        for name, folder in SCRIPT_FOLDERS.items()
-        for path in folder.glob(wanted[name])
+        for name, path in (*own, *browser_libraries().items())
     }

@@ -8,8 +8,8 @@ from typing import Any
 
 from starlette.responses import HTMLResponse
 
+from drej_core.paths import package_folder
 from live_class.files import Packed
-from widgets.folders import package_folder
 
 _HERE = Path(__file__).parent
 _WIDGETS = _HERE.parent / "widgets"
@@ -46,7 +46,8 @@ def picture_styles() -> Packed:
 
 
 def _page(body: str, status: int = 200) -> HTMLResponse:
-    return HTMLResponse(_PAGE.format(style=_text(_HERE / "phone.css"), body=body), status, PRIVATE)
+    style = _text(_WIDGETS / "plain_page.css") + _text(_HERE / "phone.css")
+    return HTMLResponse(_PAGE.format(style=style, body=body), status, PRIVATE)
 
 
 def _following(script: str) -> str:

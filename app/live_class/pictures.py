@@ -8,13 +8,11 @@ import cachetools
 
 from drej_core.classroom.room import fingerprint
 from drej_core.data.graph import Graph
-from drej_core.data.named import load_named
 from drej_core.errors import InputError
 from drej_core.figures.mounting import as_json
 from drej_core.figures.scenes import picture
 from drej_core.figures.scenes.plain import picture_data
-from drej_core.figures.scenes.recorded import recording
-from drej_core.lesson.results import Measured, from_training, stored
+from drej_core.figures.scenes.recorded import stored_or_trained
 from drej_core.lesson.scenes import View
 from drej_core.workers.pool import shared_pool
 from drej_core.workers.task import Task
@@ -34,23 +32,15 @@ async def packed_picture(view: View, stop: int | None) -> Packed:
 
 
 def _build(view: View, stop: int | None) -> Packed:
-    shown = picture(view, None, _results, _computed)
-    gate = next((it.gate for it in view.parts if it.gate in shown.gates), None)
+    shown = picture(view, None, stored_or_trained, _computed)
+    gate = shown.first_gate
     if stop is not None:
         if stop not in range(len(shown.gates)):
             raise InputError(f"This picture's slider has no stop {stop}.")
         gate = shown.gates[stop]
-        shown = picture(view, gate, _results, _computed)
+        shown = picture(view, gate, stored_or_trained, _computed)
     data = picture_data(shown, fingerprint(view)) | {"gate": gate}
     return Packed(as_json(data).encode(), "application/json")
-
-
-def _results(part: View) -> Measured:
-    if (results := stored(part)) is not None:
-        return results
-    if part.swept:
-        return from_training(part)
-    return shared_pool().start(recording(part, load_named(part.dataset)), _OWNER).result()
 
 
 def _computed(function: Callable[..., Any], graph: Graph, *args: Any) -> Any:

@@ -10,13 +10,14 @@ from streamlit.components import v1, v2
 
 from drej_core.figures.colours import INK
 from drej_core.figures.mounting import as_json
-from widgets.folders import SCRIPT_FOLDERS
+from drej_core.paths import browser_libraries
 
 _HERE = Path(__file__).parent
 
 # Declaring a folder is how Streamlit serves files from it. Nothing comes from the internet.
-for _name, _folder in SCRIPT_FOLDERS.items():
-    v1.declare_component(_name, _folder)
+v1.declare_component("js", _HERE / "js")
+for _name, _library in browser_libraries().items():
+    v1.declare_component(_name, _library.parent)
 
 # Imports that wait for one script end in any order. So a module is imported once, and updates queue
 # on that promise. If Streamlit's own import of this text delays an update, it cleans up at once.

@@ -7,7 +7,7 @@ from drej_core.analysis.layout import Drawing
 from drej_core.data.graph import Graph
 from drej_core.figures import colours
 from drej_core.figures.paint import Paint
-from widgets.folders import SCRIPT_FOLDERS
+from drej_core.paths import browser_libraries
 
 
 def graph_page(graph: Graph, drawn: Drawing, paint: Paint, frame: int, title: str) -> str:
@@ -17,7 +17,7 @@ def graph_page(graph: Graph, drawn: Drawing, paint: Paint, frame: int, title: st
     # pyvis's own template loads Bootstrap from a CDN, and can turn titles into HTML.
     network.set_template_dir(str(Path(__file__).parent), "graph_page.html")
     network.templateEnv.globals |= {
-        "library": (SCRIPT_FOLDERS["vis"] / "vis-network.min.js").read_text(encoding="utf-8"),
+        "library": browser_libraries()["vis"].read_text(encoding="utf-8"),
         "legend": [(swatch.colour, swatch.meaning) for swatch in paint.key],
     }
     spread = 30 * len(drawn.nodes) ** 0.5

@@ -32,6 +32,8 @@ def field_by_layer(graph: Graph, node: int, config: Config) -> np.ndarray:
         # A state hears through its last layer first, so a deeper field is an earlier one, `base`,
         # widened by one whole turn of the schedule. Only its newest nodes can add anything.
         base = max(depth - len(cycle), 0)
+        if first.max() <= base - len(cycle):
+            break  # none is new, so the field is whole
         heard = np.flatnonzero((first <= base) & (first > max(base - len(cycle), NEVER)))
         for rings in reversed(cycle[:depth]):
             marks = np.zeros(graph.num_nodes, bool)

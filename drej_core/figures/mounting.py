@@ -1,6 +1,7 @@
 """The arguments of the app's chart.js and graph.js, on whatever page they are."""
 
 import itertools
+import zlib
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -33,7 +34,7 @@ def graph_data(
         for before, after in itertools.pairwise([frames[0], *frames])
     ]
     return {
-        "shape": f"{graph.fingerprint}-{hash(drawn.positions.tobytes())}",
+        "shape": f"{graph.fingerprint}-{zlib.crc32(drawn.positions.tobytes())}",
         "positions": (1000 * drawn.positions).round().astype(int).ravel(),
         "edges": drawn.edges.ravel(),
         "directed": graph.directed,

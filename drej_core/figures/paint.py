@@ -1,7 +1,7 @@
 """How the nodes of a graph view are coloured."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,6 +53,15 @@ def by_class(graph: Graph, classes: np.ndarray) -> Paint:
     unlabelled = [Swatch(colours.FAINT, "no label")] if (classes < 0).any() else []
     index = np.where(classes < 0, graph.num_classes, classes)
     return Paint(class_swatches(graph) + unlabelled, index)
+
+
+def by_prediction(
+    graph: Graph, nodes: int, changes: Sequence[tuple[np.ndarray, np.ndarray]]
+) -> Paint:
+    """A frame for each epoch's `changes` among that many drawn nodes."""
+    swatches = class_swatches(graph)
+    predicted = [replace(it, meaning=f"predicted {it.meaning}") for it in swatches]
+    return Paint(predicted, np.zeros(nodes, int), swatches, changes)
 
 
 def by_value(values: np.ndarray, low: float, high: float, name: str) -> Paint:

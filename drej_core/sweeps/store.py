@@ -5,12 +5,13 @@ import json
 import logging
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
@@ -22,6 +23,7 @@ from drej_core.training.storage import decode_run, encode_run
 
 FORMAT_VERSION = 1
 MAX_STORE_BYTES = 512 * 2**20
+T = TypeVar("T")
 _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS runs (key TEXT PRIMARY KEY, saved REAL NOT NULL, run BLOB NOT NULL);
     CREATE INDEX IF NOT EXISTS by_age ON runs (saved);
@@ -51,14 +53,19 @@ class Store:
         self.problem: str | None = None  # why results are not being kept
 
     def get(self, graph: Graph, config: Config) -> RunSummary | None:
-        with self._tolerant(), self._open() as db:
-            found = db.execute("SELECT run FROM runs WHERE key = ?", [run_key(graph, config)])
-            if row := found.fetchone():
-                return replace(decode_run(row[0]), config=config)
-        return None
+        return self.read(run_key(graph, config), lambda it: replace(decode_run(it), config=config))
 
     def put(self, graph: Graph, run: RunSummary) -> None:
-        row = (run_key(graph, run.config), time.time(), encode_run(run))
+        self.write(run_key(graph, run.config), encode_run(run))
+
+    def read(self, key: str, decode: Callable[[bytes], T]) -> T | None:
+        with self._tolerant(), self._open() as db:
+            if row := db.execute("SELECT run FROM runs WHERE key = ?", [key]).fetchone():
+                return decode(row[0])
+        return None
+
+    def write(self, key: str, data: bytes) -> None:
+        row = (key, time.time(), data)
         with self._tolerant(), self._open() as db:
             db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", row)
             while _bytes_used(db) > self.max_bytes:

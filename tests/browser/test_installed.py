@@ -37,6 +37,12 @@ def test_the_wheel_holds_everything_and_nothing_that_clashes(browser, tmp_path):
     where = "from drej_core.paths import *; print(assets_folder(), files('drej_app'))"
     assert output(sys.executable, "-c", where).count(str(site)) == 2
     accuracy = json.loads(output(*drej, "train", "--json"))["test_accuracy"]
+    output(*drej, "publish", "course", "--graphs")
+    index = elsewhere / "course" / "index.html"
+    assert str(tmp_path) not in index.read_text(encoding="utf-8")
+    published = driving.Tab(browser, index.parent.as_uri()).open(index.name)
+    expect(published.graph("averaging-before-1")).to_be_visible()
+    published.context.close()
     command = [*drej, "app", "--no-browser", "--port"]
     with driving.app_server(tmp_path / "log", command, elsewhere, env) as (url, _):
         tab = driving.Tab(browser, url).open("?dataset=cora")

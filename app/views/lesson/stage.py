@@ -39,7 +39,7 @@ def stage(view: View, key: str, height: int, controls: Callable[[], None] = lamb
     shown = picture(view, gate, results, computed)
     with bar:
         if shown.gates:
-            start = next(it.gate for it in view.parts if it.gate in shown.gates)
+            start = shown.first_gate
             st.select_slider("Gate", shown.gates, start, "{:g}".format, key=gate_key, width=240)
         if shown.player:
             captions, unit, per_second = shown.player

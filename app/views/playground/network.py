@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from drej_core.errors import InputError
+from drej_core.figures.captions import epoch_captions
 from drej_core.figures.network import Row
 from drej_core.workers.job import Job
 from session.live import job_status
@@ -18,13 +19,10 @@ CLOCK = "epoch"
 
 def epoch_player(job: Job) -> None:
     done, summary, history = job.done, job.summary, list(job.history)
-    captions = [f"Epoch {it.number} · validation {it.val_score:.1%}" for it in history]
     chosen = summary.best_epoch - 1 if done and summary else None
-    if chosen is not None:
-        captions[chosen] += " · chosen"
     player(
         CLOCK,
-        captions,
+        epoch_captions(history, chosen),
         subject=hash(job.key),
         complete=done,
         rest=chosen,

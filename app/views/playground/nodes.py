@@ -1,6 +1,5 @@
 """The Playground's graph, and the choice of what colours it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,8 @@ from drej_core.analysis.field import beyond_field, field_by_layer, hops_from
 from drej_core.analysis.layout import Drawing, hub
 from drej_core.data.graph import Graph
 from drej_core.figures import colours
-from drej_core.figures.paint import Paint, Swatch, by_class, by_field, by_value, class_swatches
+from drej_core.figures.captions import field_captions, field_pace
+from drej_core.figures.paint import Paint, Swatch, by_class, by_field, by_prediction, by_value
 from drej_core.workers.job import Job
 from session.tasks import computed
 from session.visitor import Visitor
@@ -113,9 +113,7 @@ def _classes(graph: Graph, job: Job, drawn: Drawing, mode: str) -> Paint:
     if not changes:
         return Paint([Swatch(colours.GREY, "no prediction yet")], np.zeros_like(labels))
     if mode != "Error":
-        swatches = class_swatches(graph)
-        predicted = [replace(it, meaning=f"predicted {it.meaning}") for it in swatches]
-        return Paint(predicted, np.zeros_like(labels), swatches, changes)
+        return by_prediction(graph, len(labels), changes)
 
     def outcome(places: np.ndarray | slice, classes: np.ndarray | int) -> np.ndarray:
         return np.where(labels[places] < 0, 2, labels[places] != classes)
@@ -145,12 +143,8 @@ def _field(job: Job, drawn: Drawing, node: int) -> tuple[Paint, list[str]]:
     graph, config = job.graph, job.config
     first = computed(field_by_layer, graph, node, config)
     layers = range(1, config.layers + 1)
-    sizes = np.bincount(first[first >= 0], minlength=config.layers + 1).cumsum()
-    captions = [f"Layer {k}: {sizes[k]:,} of {graph.num_nodes:,} nodes reach it" for k in layers]
-    subject = (hash(job.key), node)
-    player(
-        _LAYER_CLOCK, captions, subject=subject, unit="layer", per_second=max(0.8, len(layers) / 8)
-    )
+    captions, pace = field_captions(first, config.layers), field_pace(config.layers)
+    player(_LAYER_CLOCK, captions, subject=(hash(job.key), node), unit="layer", per_second=pace)
     if caveat := beyond_field(config):
         st.caption(caveat)
     paint = by_field(computed(hops_from, graph, node)[drawn.nodes], first[drawn.nodes], layers)

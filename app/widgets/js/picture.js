@@ -25,10 +25,25 @@ function gateSlider(gates, gate, move) {
   return element("label", { className: "gate" }, "Gate", slider, shown);
 }
 
+// `mount` draws a module, or redraws it in place, and `unmountAll` follows its parents' removal.
+export function mounter(ink) {
+  const mounted = new Map();
+
+  function mount(parentElement, module, data, onClick) {
+    mounted.set(parentElement, MODULES[module]);
+    const component = { parentElement, setTriggerValue: (_, value) => onClick?.(value) };
+    const usual = module === "player" ? { complete: true, autoplay: true, start: 0 } : {};
+    return MODULES[module].render(component, { ...usual, ...data, ink });
+  }
+
+  const unmountAll = () => mounted.forEach((module, parentElement) => module.remove({ parentElement }));
+  return { mount, unmountAll };
+}
+
 // `gate` is where the slider starts, and `atGate(gate)` gives, or promises, the picture at another.
 // It returns `drawn`, a promise that fails if a library does not load, and `remove`.
 export function showPicture(parent, picture, { gate, atGate, height = 300 } = {}) {
-  const mounted = new Map();
+  const { mount, unmountAll } = mounter(picture.ink);
   const controls = element("div", { className: "controls" });
   const bodies = picture.panels.map(({ table }) => element("div", {}, table ? asTable(table) : ""));
   const titles = bodies.map(() => element("figcaption"));
@@ -39,17 +54,11 @@ export function showPicture(parent, picture, { gate, atGate, height = 300 } = {}
   const clock = picture.player && picture.name;
   let wantedGate = gate;
 
-  function mount(parentElement, module, data) {
-    mounted.set(parentElement, MODULES[module]);
-    const component = { parentElement, setTriggerValue() {} };
-    return MODULES[module].render(component, { ...data, clock, height, ink: picture.ink });
-  }
-
   function draw(fresh) {
     footnote.textContent = fresh.footnote;
     const drawing = fresh.panels.map(({ title, module, data }, k) => {
       titles[k].textContent = title;
-      return module && mount(bodies[k], module, data);
+      return module && mount(bodies[k], module, { ...data, clock, height });
     });
     return Promise.all(drawing);
   }
@@ -62,14 +71,14 @@ export function showPicture(parent, picture, { gate, atGate, height = 300 } = {}
 
   function remove() {
     root.remove();
-    mounted.forEach((module, parentElement) => module.remove({ parentElement }));
+    unmountAll();
   }
 
   parent.append(root);
   if (picture.gates.length) controls.append(gateSlider(picture.gates, gate, move));
   const drawn = draw(picture).then(() => {
     if (!picture.player) return; // it starts only now, or a slow line would miss its first frames
-    const playing = { ...picture.player, subject: picture.name, complete: true, autoplay: true, start: 0 };
+    const playing = { ...picture.player, subject: picture.name, clock };
     return mount(controls.appendChild(element("div")), "player", playing);
   });
   return { drawn, remove };

@@ -61,4 +61,5 @@ def picture(
         next((it.player for it in pictures if it.player), None),
         next((it.gates for it in pictures if it.gates), ()),
         " ".join(dict.fromkeys(it.footnote for it in pictures if it.footnote)),
+        next((part.gate for part, it in zip(view.parts, pictures, strict=True) if it.gates), None),
     )

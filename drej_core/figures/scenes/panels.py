@@ -54,6 +54,7 @@ class Picture(NamedTuple):
     player: Player | None = None
     gates: Sequence[float] = ()  # the stops of its slider: each gives another picture
     footnote: str = ""  # how its numbers came about
+    first_gate: float | None = None  # where the slider starts
 
 
 class Material(NamedTuple):

@@ -14,11 +14,12 @@ from drej_core.figures.by_hand import worked_layer
 from drej_core.figures.layers import fit_beside_controls
 from drej_core.figures.network import Row, network_picture
 from drej_core.figures.scenes.panels import Component, Material, Panel, Picture, Player
-from drej_core.lesson.results import Measured
+from drej_core.lesson.results import Measured, from_training, stored
 from drej_core.lesson.scenes import View
 from drej_core.training.budget import Cost, run_cost
 from drej_core.training.config import Config
 from drej_core.training.scoring import Scoring
+from drej_core.workers.pool import shared_pool
 from drej_core.workers.task import Task
 
 _NODES, _FRAMES = 150, 14
@@ -40,6 +41,15 @@ def recording(view: View, graph: Graph) -> Task[Measured]:
     config = view.configs[0]
     cost = Cost(run_cost(graph, config).memory)  # never light: it trains in one step
     return Task.private(record, view, config, cost=cost, key=repr(view))
+
+
+def stored_or_trained(part: View) -> Measured:
+    """The results of any trained picture. It waits for the shared pool, if they are not stored."""
+    if (results := stored(part)) is not None:
+        return results
+    if part.swept:
+        return from_training(part)
+    return shared_pool().start(recording(part, load_named(part.dataset)), "the lesson").result()
 
 
 def verdict(given: Material) -> Picture:
