@@ -68,7 +68,7 @@ def test_controls_retrain_and_the_link_reproduces_the_scene(tab):
     flipped = result("communities", layers=4, dilations=(1, 2, 3), rejection=False)
     tab.text(flipped)
     tab.text("A: RM on · test")
-    expect(tab.chart("accuracy").get_by_text("— A: RM on", exact=True)).to_be_visible()
+    expect(tab.chart("accuracy").get_by_text("— Pin A: RM on", exact=True)).to_be_visible()
     expect(tab.page).to_have_url(re.compile("layers=4&dilations=1%2C2%2C3&rejection=false"))
     tab.page.reload()
     tab.text(flipped)

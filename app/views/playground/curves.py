@@ -35,7 +35,7 @@ def curves_panel(job: Job, pins: dict[str, Job]) -> None:
     runs = [Shown(config, history, summary, colours.run_colour(0))]
     for letter, pin in pins.items():
         if pin.config != config:
-            name = shorten(pin_name(letter, pin.config, config), 30, placeholder="…")
+            name = shorten(pin_name(letter, pin.config, config), 34, placeholder="…")
             colour = pin_colour(letter)
             runs.append(Shown(pin.config, list(pin.history), pin.summary, colour, name))
     scoring = _scoring(job)

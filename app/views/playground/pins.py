@@ -25,7 +25,7 @@ def pinned_jobs(visitor: Visitor, graph: Graph) -> dict[str, Job]:
 
 
 def pin_name(letter: str, pin: Config, current: Config) -> str:
-    return f"{letter}: {difference(pin, current) or 'this run'}"
+    return f"Pin {letter}: {difference(pin, current) or 'this run'}"
 
 
 def pin_colour(letter: str) -> str:
