@@ -35,22 +35,27 @@ def worked_layer(sketch: Sketch, hand: HandLayer, trace: Trace) -> dict[str, Any
 
 
 def outlook_sentences(outlook: Outlook, hand: HandLayer) -> list[str]:
+    said = _mixing_sentences(outlook)
+    if hand.weight <= 0:
+        said.append("With this W, ReLU leaves only zeros within two layers.")
+    elif hand.weight != 1:
+        said.append(f"W = {hand.weight:g} also scales all values, in every layer.")
+    elif outlook.kept is not None and hand.config.entry.uses_normalised_adjacency:
+        said.append("Linked nodes end in proportion to √(degree + 1), not equal.")
+    return said
+
+
+def _mixing_sentences(outlook: Outlook) -> list[str]:
     if outlook.kept is None:
-        return ["No node hears another, so nothing evens out."]
+        return ["No node hears another, so nothing is averaged."]
     said = [
-        "Values even out slowly where a bottleneck keeps the gap small.",
+        "A bottleneck makes the gap small, and then values even out slowly.",
         f"At W = 1, this layer keeps {outlook.kept:.2%} of the pattern that fades slowest.",
     ]
     if outlook.pieces > 1:
         said.append(f"The graph is in {outlook.pieces} pieces, and the gap is that of the largest.")
     if outlook.groups > 1:
         said.append(f"{outlook.groups} groups never hear each other: each evens out alone.")
-    if hand.weight <= 0:
-        said.append("With this W, ReLU leaves only zeros within two layers.")
-    elif hand.weight != 1:
-        said.append(f"W = {hand.weight:g} also scales all values, in every layer.")
-    elif hand.config.entry.uses_normalised_adjacency:
-        said.append("Linked nodes end in proportion to √(degree + 1), not equal.")
     return said
 
 

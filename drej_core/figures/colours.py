@@ -41,7 +41,7 @@ PINS = RUNS[1:]
 
 SEQUENTIAL = ("#F3E3B5", "#E2C68C", "#CEA96A", "#B78D51", "#9E7340", "#835B35", "#68462D")
 DIVERGING = (WORSE, "#C8C8C8", BETTER)  # for a signed amount, from negative to positive
-SIGNED = ("#565C66", "#DAD6CC", "#9E5F1E")  # the same, where teal and crimson are taken
+SIGNED = ("#66738A", "#DAD6CC", "#9E5F1E")  # the same, where teal and crimson are taken
 
 SPLIT_DASHES = {"train": "dot", "val": "solid", "test": "dash"}
 

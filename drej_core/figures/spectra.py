@@ -21,7 +21,7 @@ from drej_core.figures.parts import (
     log_axis,
     percent_axis,
 )
-from drej_core.structure.spectrum import Patterns, Spectrum, halving_words
+from drej_core.structure.spectrum import Patterns, Spectrum, halving_depth, halving_words
 
 Gate = float | None  # None is RM off
 _LEAST_SHOWN = 1e-7
@@ -109,16 +109,17 @@ def signal_by_frequency(signal: Signal, depths: int | Sequence[int], gate: float
         key | {"text": it["name"], "font": {"color": it["line"]["color"]}, "yshift": -16 * row}
         for row, it in enumerate(traces)
     ]
-    labels.append(
-        {"text": "noise, on average", "x": signal.noise_frequency, "y": 0.5 * top, "yshift": 8}
-    )
+    x = _frequency_axis(signal)
+    side = "right" if signal.noise_frequency > 0.8 * x["range"][1] else "center"
+    above = {"x": signal.noise_frequency, "xanchor": side, "y": 0.5 * top, "yshift": 8}
+    labels.append(above | {"text": "noise, on average"})
     description = (
         f"The classes' energy by frequency. Its mean frequency is {signal.mean_frequency:.2f}, and "
         f"that of noise {signal.noise_frequency:.2f}. {energy_left(signal, steps[-1], gate)}."
     )
     return figure(
         [*traces, noise | {"hoverinfo": "skip", "meta": {"placeholder": True}}],
-        _frequency_axis(signal),
+        x,
         percent_axis("Share of the classes' energy", range=[0, top]),
         description,
         showlegend=False,
@@ -130,6 +131,20 @@ def energy_left(signal: Signal, depth: int, gate: float) -> str:
     """A player's caption."""
     plain, gated = (signal.left(depth, it).sum() for it in (None, gate))
     return f"After {counted(depth, 'layer')}: {plain:.0%} of the energy left, {gated:.0%} if gated"
+
+
+def gate_sentence(spectrum: Spectrum, gate: float) -> str:
+    """What the gate does to the decay, as Markdown."""
+    if gate == 0:
+        return "**A shut gate keeps it all, but then no node hears from any other.**"
+    gated, plain = slowest_factor(spectrum, gate), slowest_factor(spectrum, None)
+    effect = (
+        "**A gate only slows this:**"
+        if gated >= plain
+        else "**Here a gate speeds this up,** as it damps the pattern that flips its sign:"
+    )
+    halves, about = halving_words(halving_depth(gated)), "" if spectrum.exact else " or more"
+    return f"{effect} at {gate:g}, the slowest pattern halves in {halves}{about}."
 
 
 def pattern_paint(graph: Graph, patterns: Patterns, number: int, nodes: np.ndarray) -> Paint:

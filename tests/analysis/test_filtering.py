@@ -122,3 +122,12 @@ def test_the_figures_hold_their_data_and_plotly_accepts_them():
     assert made[-1].data[-1].y == pytest.approx([0.4])
     paint = spectra.pattern_paint(graph, slowest_patterns(graph), 0, np.arange(34))
     assert abs(np.corrcoef(paint.index, graph.labels)[0, 1]) > 0.8
+
+
+def test_a_gate_is_said_to_speed_the_decay_where_it_does():
+    edges = [(left, right) for left in range(20) for right in range(20, 45)]
+    sides = build_graph("sides", edges, [0] * 20 + [1] * 25)
+    for graph, faster in ((sides, True), (load_graph("karate"), False)):
+        gated, plain = (filtering.class_decay(graph, it, 8)[-1] for it in (0.25, None))
+        assert (gated < plain) == faster
+        assert ("speeds" in spectra.gate_sentence(spectrum(graph), 0.25)) == faster

@@ -15,7 +15,7 @@ from widgets.graph_view import drawn_around, graph_view
 from widgets.player import player
 
 _DEPTHS = (*range(1, 9), 10, 12, 16, 20, 24, 32, 48, 64, 96, 128)
-_PLACES = ("Slowest", "Second", "Third")
+_PLACES = ("Smoothest", "Second", "Third")
 _HEIGHT = 340
 
 
@@ -58,7 +58,7 @@ def _filter(graph: Graph, signal: Signal) -> None:
         with last[0]:
             _pattern(graph)
     else:
-        st.caption("This graph is too large to paint its slowest patterns on.")
+        st.caption("This graph is too large to paint its smoothest patterns on.")
 
 
 def _sentence(signal: Signal) -> str:
@@ -73,7 +73,7 @@ def _sentence(signal: Signal) -> str:
 
 
 def _pattern(graph: Graph) -> None:
-    patterns = computed(slowest_patterns, graph, doing="Finding the slowest patterns…")
+    patterns = computed(slowest_patterns, graph, doing="Finding the smoothest patterns…")
     heading = st.empty()
     picture = st.container()
     number = st.segmented_control(

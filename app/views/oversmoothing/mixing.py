@@ -8,8 +8,8 @@ from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph, counted
 from drej_core.figures import colours
 from drej_core.figures.paint import by_rgb
-from drej_core.figures.spectra import decay_by_layer, trained_decay_by_layer
-from drej_core.structure.spectrum import Spectrum, describe_spectrum, halving_depth, halving_words
+from drej_core.figures.spectra import decay_by_layer, gate_sentence, trained_decay_by_layer
+from drej_core.structure.spectrum import Spectrum, describe_spectrum
 from drej_core.training.config import Config
 from drej_core.workers.measures import layer_decay
 from session.live import finished
@@ -57,7 +57,7 @@ def mixing_section(graph: Graph) -> None:
         bound = " It cannot rise above the prediction." if found.exact else ""
         st.caption(f"**Contrast** between the classes.{bound}")
         chart("mixing-decay", decay_by_layer(found, left, layers, depths), _HEIGHT, clock="mixing")
-    st.markdown(f"{_class_sentence(left[None])} {_gate_sentence(found, gate)}")
+    st.markdown(f"{_class_sentence(left[None])} {gate_sentence(found, gate)}")
     st.caption(
         "A layer multiplies each pattern of values by a number, its eigenvalue λ. The even mixture "
         "has λ = 1 and stays. The spectral gap is the distance from 1 to the next eigenvalue. The "
@@ -82,16 +82,6 @@ def _class_sentence(left: np.ndarray | None) -> str:
         return "The largest component does not hold two classes, so it has no contrast to lose."
     share = f"{left[-1]:.1%}" if left[-1] >= 0.001 else "less than 0.1%"
     return f"With RM off, {len(left) - 1} layers leave {share} of the contrast."
-
-
-def _gate_sentence(found: Spectrum, gate: float) -> str:
-    if gate == 0:
-        return "**A shut gate keeps it all, but then no node hears from any other.**"
-    halves = halving_words(halving_depth(slowest_factor(found, gate)))
-    about = "" if found.exact else " or more"
-    return (
-        f"**A gate only slows this:** at {gate:g}, the slowest pattern halves in {halves}{about}."
-    )
 
 
 def _trained(graph: Graph, found: Spectrum) -> None:
