@@ -7,6 +7,7 @@ from typing import Protocol
 
 import streamlit as st
 
+from drej_core.data.graph import counted
 from drej_core.sweeps.sweep import Sweep
 from drej_core.workers.job import Job
 from drej_core.workers.pool import shared_pool
@@ -80,9 +81,10 @@ def _pause(work: Sequence[Work], shortest: float, buffered: bool) -> float:
 def job_status(job: Job) -> str:
     if job.history:
         return f"Training: epoch {len(job.history)}"
-    if job.started:
+    others = shared_pool().open_jobs - 1
+    if job.started or others < 1:
         return "Starting…"
-    return f"Waiting for a worker, with {max(shared_pool().open_jobs - 1, 0)} other runs…"
+    return f"Waiting for a worker, with {counted(others, 'other run')}…"
 
 
 def finished(*jobs: Job) -> bool:

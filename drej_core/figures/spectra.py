@@ -24,6 +24,7 @@ from drej_core.figures.parts import (
 from drej_core.structure.spectrum import Patterns, Spectrum, halving_depth, halving_words
 
 Gate = float | None  # None is RM off
+NO_CONTRAST = "The largest component does not hold two classes, so it has no contrast to lose."
 _LEAST_SHOWN = 1e-7
 
 

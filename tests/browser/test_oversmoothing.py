@@ -59,6 +59,7 @@ def test_bridges_move_the_generators_prediction(tab):
     tab.text("halves in 2.9 layers")
     tab.page.get_by_role("slider", name="Share of edges").press("End")
     tab.text("with 150 of the 600 nodes")
+    tab.text("it has no contrast to lose")
     tab.page.get_by_role("slider", name="Bridges").press("End")
     found = spectrum(generate_graph(within=1, bridges=40))
     tab.text(f"halves in {found.halving_depth:.0f} layers.")

@@ -8,7 +8,12 @@ from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph, counted
 from drej_core.figures import colours
 from drej_core.figures.paint import by_rgb
-from drej_core.figures.spectra import decay_by_layer, gate_sentence, trained_decay_by_layer
+from drej_core.figures.spectra import (
+    NO_CONTRAST,
+    decay_by_layer,
+    gate_sentence,
+    trained_decay_by_layer,
+)
 from drej_core.structure.spectrum import Spectrum, describe_spectrum
 from drej_core.training.config import Config
 from drej_core.workers.measures import layer_decay
@@ -53,11 +58,15 @@ def mixing_section(graph: Graph) -> None:
     else:
         last = st.container()
     left = {it: computed(class_decay, graph, it, layers) for it in (gate, None)}
-    with last:
-        bound = " It cannot rise above the prediction." if found.exact else ""
-        st.caption(f"**Contrast** between the classes.{bound}")
-        chart("mixing-decay", decay_by_layer(found, left, layers, depths), _HEIGHT, clock="mixing")
-    st.markdown(f"{_class_sentence(left[None])} {gate_sentence(found, gate)}")
+    if (ungated := left[None]) is None:
+        last.info(NO_CONTRAST)
+    else:
+        with last:
+            bound = " It cannot rise above the prediction." if found.exact else ""
+            st.caption(f"**Contrast** between the classes.{bound}")
+            figure = decay_by_layer(found, left, layers, depths)
+            chart("mixing-decay", figure, _HEIGHT, clock="mixing")
+        st.markdown(f"{_class_sentence(ungated)} {gate_sentence(found, gate)}")
     st.caption(
         "A layer multiplies each pattern of values by a number, its eigenvalue λ. The even mixture "
         "has λ = 1 and stays. The spectral gap is the distance from 1 to the next eigenvalue. The "
@@ -77,9 +86,7 @@ def _colours(key: str, graph: Graph, gate: float | None, depths: tuple[int, ...]
     graph_view(key, graph, drawn, paint, height=_HEIGHT, clock="mixing", description=description)
 
 
-def _class_sentence(left: np.ndarray | None) -> str:
-    if left is None:
-        return "The largest component does not hold two classes, so it has no contrast to lose."
+def _class_sentence(left: np.ndarray) -> str:
     share = f"{left[-1]:.1%}" if left[-1] >= 0.001 else "less than 0.1%"
     return f"With RM off, {len(left) - 1} layers leave {share} of the contrast."
 

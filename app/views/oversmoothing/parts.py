@@ -27,6 +27,7 @@ def section_choice(key: str, titles: Mapping[str, str]) -> str:
         options=titles,
         format_func=titles.__getitem__,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         key=key,
         value=section,

@@ -7,7 +7,7 @@ from drej_core.analysis.layout import MAX_DRAWN_NODES
 from drej_core.data.graph import Graph
 from drej_core.data.splits import describe_own_split
 from drej_core.figures.paint import by_class
-from drej_core.figures.spectra import decay_by_layer
+from drej_core.figures.spectra import NO_CONTRAST, decay_by_layer
 from drej_core.structure.spectrum import describe_spectrum
 from session.tasks import computed
 from views.oversmoothing.measured import spectrum_of
@@ -48,7 +48,10 @@ def smoothing_report(graph: Graph) -> None:
         return
     found = spectrum_of(graph)
     st.caption(describe_spectrum(graph, found))
-    if found is not None:
-        layers = min(_LAYERS, horizon(graph, found))
-        left = computed(class_decay, graph, None, layers)
+    if found is None:
+        return
+    layers = min(_LAYERS, horizon(graph, found))
+    if (left := computed(class_decay, graph, None, layers)) is None:
+        st.caption(NO_CONTRAST)
+    else:
         chart("own-decay", decay_by_layer(found, {None: left}, layers), 220)
