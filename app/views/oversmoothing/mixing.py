@@ -70,7 +70,7 @@ def mixing_section(graph: Graph) -> None:
     st.caption(
         "A layer multiplies each pattern of values by a number, its eigenvalue λ. The even mixture "
         "has λ = 1 and stays. The spectral gap is the distance from 1 to the next eigenvalue. The "
-        "dashed line is the slowest pattern's |λ| to the power of the depth."
+        "prediction is the slowest pattern's |λ| to the power of the depth."
     )
     graph_buttons({"communities": "blurs fast", "cora": "blurs slowly", "karate": "is small"})
     if st.toggle("Does a trained network follow the prediction?", key="mixing-trained"):
