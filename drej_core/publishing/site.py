@@ -29,7 +29,8 @@ def publish(
     """`own` is the only graph of the user's that the site can hold."""
     check_folder(folder)
     scenes, configs, files = load_scenes(), grid.configs, Files()
-    graphs = {name: load_named(name) for name in grid.datasets} | ({_OWN: own} if own else {})
+    graphs = {_OWN: own} if own else {}  # first, as it is the likeliest to fail
+    graphs |= {name: load_named(name) for name in grid.datasets}
     for graph in graphs.values():
         for config in configs:
             check_budget(graph, config)

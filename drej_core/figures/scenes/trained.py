@@ -75,7 +75,8 @@ def paper(given: Material) -> Picture:
         for question, claim in CLAIMS.items()
     ]
     header = ["The claim", *(f"{recipe.capitalize()} recipe" for recipe in plan.RECIPES)]
-    return Picture([Panel("", Table(header, rows))], footnote="The page Paper has the evidence.")
+    footnote = "The app's page Paper has the evidence."
+    return Picture([Panel("", Table(header, rows))], footnote=footnote)
 
 
 def _shade(config: Config) -> str:
