@@ -119,7 +119,10 @@ def build_parser() -> argparse.ArgumentParser:
     reproduce.add_argument("--json", action="store_true", help="print one JSON object")
     _repeat_options(reproduce, seeds=10)
 
-    commands.add_parser("lesson", help="check the scene files and store their results")
+    lesson = commands.add_parser("lesson", help="check the scene files and store their results")
+    lesson.add_argument(
+        "--copy", metavar="FOLDER", help="instead, copy the lesson to a new folder, for editing"
+    )
 
     publish = commands.add_parser(
         "publish",

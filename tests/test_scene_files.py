@@ -137,3 +137,15 @@ def test_a_lecturer_can_reorder_edit_and_store_scenes(folder):
         picture(early.views[1])
     assert main(["lesson"]) == 0
     assert [panel.title for panel in picture(early.views[1]).panels] == ["Communities", "Karate"]
+
+
+def test_a_copy_of_the_lesson_never_replaces_an_edited_one(tmp_path, monkeypatch, capsys):
+    shipped, copy = load_scenes(), tmp_path / "course" / "mine"
+    assert main(["lesson", "--copy", str(copy)]) == 0
+    monkeypatch.setenv("DREJ_LESSON", str(copy))
+    assert [it.question for it in load_scenes()] == [it.question for it in shipped]
+    assert picture(next(it for scene in shipped for it in scene.views if it.trained)).panels
+    monkeypatch.delenv("DREJ_LESSON")
+    (copy / "results.json").write_text("edited")
+    assert main(["lesson", "--copy", str(copy)]) == 2 and "exists" in capsys.readouterr().err
+    assert (copy / "results.json").read_text() == "edited"

@@ -1,6 +1,8 @@
 """`drej lesson`: check the scene files, and store the results that they open on."""
 
+import shutil
 from argparse import Namespace
+from pathlib import Path
 
 from drej_core.commands.common import progress_bar
 from drej_core.errors import InputError
@@ -11,6 +13,23 @@ from drej_core.writing import check_outputs
 
 
 def run(options: Namespace) -> None:
+    if options.copy is None:
+        _store_results()
+    else:
+        _copy_to(Path(options.copy))
+
+
+def _copy_to(folder: Path) -> None:
+    if folder.exists():
+        raise InputError(f"{folder} exists already. Name a new folder.")
+    files = [it for it in lesson_folder().iterdir() if it.is_file()]
+    folder.mkdir(parents=True)
+    for file in files:
+        shutil.copyfile(file, folder / file.name)  # without its mode, which may be read-only
+    print(f"To use this copy, set the environment variable DREJ_LESSON to {folder.resolve()}")
+
+
+def _store_results() -> None:
     scenes = load_scenes()
     check_outputs({"The lesson's results": results_path()}, {})
     views = [(scene, it) for scene in scenes for it in scene.parts if it.trained]
