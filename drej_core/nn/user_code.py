@@ -29,7 +29,9 @@ def is_users_file(name: str | None) -> bool:
 
 
 def users_modules(names: Iterable[str]) -> dict[str, Path]:
-    """The files of those imported modules that are no library's."""
+    """The files of those imported modules that are no library's, nor the running program."""
+    # Importing multiprocessing, as torch does, lists the program again as __mp_main__.
+    names = [it for it in names if sys.modules[it] is not sys.modules["__main__"]]
     found = {name: getattr(sys.modules[name], "__dict__", {}).get("__file__", "") for name in names}
     return {
         name: Path(file)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 import sys
 
 import numpy as np
@@ -170,6 +171,18 @@ def test_an_edit_shows_in_a_file_that_the_caller_imported_first(plugin, pool, mo
     assert sys.modules["imported_first"] is callers
     graph = random_graph()
     assert on_workers(pool, graph) == (losses(train(graph, Config(model="mine", **QUICK))), 1)
+
+
+def test_the_program_that_loads_a_plugin_is_no_part_of_its_version(tmp_path):
+    plugin, program = tmp_path / "light.py", tmp_path / "drej"
+    plugin.write_text("import multiprocessing, drej_core\ndrej_core.register_layer('light', max)")
+    program.write_text(
+        "import sys\nfrom drej_core.nn.plugins import MODELS, load_plugin\n"
+        "load_plugin(sys.argv[1])\nprint(MODELS['light'].version)"
+    )
+    load_plugin(plugin)
+    printed = subprocess.check_output([sys.executable, program, plugin], text=True)
+    assert printed.strip() == MODELS["light"].version
 
 
 def test_each_plugin_imports_its_own_neighbour(tmp_path):
