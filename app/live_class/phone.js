@@ -74,7 +74,8 @@ async function fetchPicture(stop) {
 async function drawPicture() {
   const [wanted, mine] = [state.picture, (latestDrawing = Symbol())];
   picture?.remove();
-  part("picture").textContent = wanted ? "Loading the picture…" : "";
+  const waiting = new Text(wanted ? "Loading the picture…" : "");
+  part("picture").replaceChildren(waiting);
   if (!wanted) return;
   if (!document.querySelector("link[rel=stylesheet]")) {
     document.head.insertAdjacentHTML("beforeend", '<link rel="stylesheet" href="/class/picture.css">');
@@ -83,10 +84,10 @@ async function drawPicture() {
     const drawing = import("/component/widgets.browser.js/picture.js");
     const [{ showPicture }, data] = await Promise.all([drawing, fetchPicture()]);
     if (latestDrawing !== mine) return;
-    part("picture").textContent = "";
     const atGate = (gate) => fetchPicture({ stop: data.gates.indexOf(gate) });
     picture = showPicture(part("picture"), data, { gate: data.gate, atGate });
-    await picture.drawn;
+    await picture.drawn; // Plotly takes half a minute on a slow line
+    waiting.remove();
   } catch {
     // A browser keeps a failed script as failed, so only a reload helps.
     if (latestDrawing !== mine) return;
