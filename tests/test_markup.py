@@ -1,4 +1,6 @@
-from drej_core.lesson.markup import as_html, as_inline_html
+import pytest
+
+from drej_core.lesson.markup import as_html, as_inline_html, escape_dollars
 
 
 def test_markdown_and_formulas_become_html_and_a_lecturers_tags_stay_text():
@@ -7,3 +9,16 @@ def test_markdown_and_formulas_become_html_and_a_lecturers_tags_stay_text():
     assert "<mfrac>" in formula and "<mo>&lt;</mo>" in formula and "&lt;b&gt;" in formula
     assert "<b>" not in formula and "javascript" not in formula
     assert r"<code>&lt;\frac{</code>" in as_html(r"$<\frac{$")
+
+
+@pytest.mark.parametrize(
+    ("words", "escaped"),
+    [
+        ("it costs $3", r"it costs \$3"),
+        ("$5, $7 or $10", r"\$5, \$7 or \$10"),
+        ("$2^k$ or $3^k$, for $5", r"$2^k$ or $3^k$, for \$5"),
+        (r"$ x $, $\times$2, $$y$$, `$` and \$", None),
+    ],
+)
+def test_a_price_opens_no_formula(words, escaped):
+    assert escape_dollars(words) == (escaped or words)
