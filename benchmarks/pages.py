@@ -1,6 +1,6 @@
 """Seconds from a click to each page's picture, on any graph, in Chromium on a new server.
 
-python benchmarks/pages.py karate dblp.npz amazon_photo.npz
+python benchmarks/pages.py karate dblp.npz amazon_photo.npz edges.csv,nodes.csv
 """
 
 import os
@@ -34,12 +34,14 @@ def tour(tab, source):
 
     tab.open("?dataset=chain").text("Test accuracy")
     tab.go_to("Your graph")
-    if Path(source).is_file():
+    files = source.split(",")
+    if Path(files[0]).is_file():
         tab.text("Node table")
 
         def upload():
             tab.page.keyboard.press("Shift")  # starts the clock
-            tab.page.locator("input[type=file]").first.set_input_files(source)
+            for box, file in zip(tab.page.locator("input[type=file]").all(), files, strict=False):
+                box.set_input_files(file)
 
         time_of(upload, upload=says("Use this graph"))
         choose = tab.button("Use this graph").click

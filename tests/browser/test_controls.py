@@ -34,6 +34,8 @@ def test_a_late_answer_to_one_click_does_not_undo_the_next(tab):
 
 def test_the_end_of_a_sweep_leaves_what_is_being_typed(tab):
     tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
+    expect(tab.chart("map")).to_be_visible()
+    tab.text("Choose cells by hand").click()
     box = tab.page.get_by_role("combobox", name="γ sets")
     stop = tab.button("Stop").element_handle()
     tab.type(box, "1,5")
@@ -160,7 +162,7 @@ def test_pins_are_in_the_link_and_a_double_click_removes_one(new_tab):
     tab.button("Flip RM").click()
     tab.text("B: RM off · test")
     expect(tab.button("Export")).to_be_enabled()  # the new run has finished too
-    marks = [it for it in tab.traces("gates") if it["name"].startswith(("A:", "gate"))]
+    marks = [it for it in tab.traces("gates") if it["name"].startswith(("Pin A:", "gate"))]
     assert len({it["marker"]["color"] for it in marks}) == len({it["name"] for it in marks}) == 2
 
     other = new_tab()
