@@ -23,8 +23,8 @@ SCORES = ("val_score", "test_score", "val_accuracy", "test_accuracy")
 
 @contextmanager
 def progress_bar(unit: str, **style: Any) -> Iterator[Callable[[int, int], None]]:
-    """Yields `show(done, total)`, which draws on stderr."""
-    with tqdm(unit=unit, leave=False, delay=0.5, **style) as bar:
+    """Yields `show(done, total)`, which draws on stderr if that is a terminal."""
+    with tqdm(unit=unit, leave=False, delay=0.5, disable=None, **style) as bar:
 
         def show(done: int, total: int) -> None:
             bar.total = total

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import signal
 import sqlite3
 import subprocess
@@ -23,7 +22,6 @@ from drej_core.workers.pool import Pool
 
 CONFIGS = grid(Config(max_epochs=8), dilations=[1, 2], layers=[1, 2])
 ENDLESS = Config(patience=10_000, max_epochs=10_000, layers=32)
-BAR = re.compile(r"run/s|s/run")
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +124,7 @@ def test_a_real_dask_cluster_gives_the_same_numbers_and_survives_a_killed_worker
         processes[0].kill()
         printed, complaints = processes[-1].communicate(timeout=120)
         assert (processes[-1].returncode, printed) == (1, "")
-        [message] = [it for it in complaints.splitlines() if it.strip() and not BAR.search(it)]
+        [message] = complaints.strip().splitlines()
         assert "To resume" in message and not (tmp_path / "table.csv").exists()
     finally:
         for process in reversed(processes):
