@@ -2,6 +2,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import pytest
 from hypothesis import given
@@ -39,6 +40,14 @@ def room(file):
 
 def vote(room, student, choice):
     room.answer(student, room.state_for(student)["poll"], choice)
+
+
+def test_a_class_of_long_ago_is_not_resumed_and_keeps_its_tallies(room, file):
+    vote(room, "a", 1)
+    hour = timedelta(hours=1)
+    assert ClassStore(file, since=datetime.now() - hour).keys == room.store.keys
+    later = ClassStore(file, since=datetime.now() + hour)
+    assert later.keys != room.store.keys and later.tallies() == room.store.tallies() != []
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcde"), st.integers(1, 3)) | st.none()))

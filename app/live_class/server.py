@@ -5,6 +5,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,13 @@ from live_class.gate import Gate
 from live_class.routes import refuse, routes
 
 _MAIN = Path(__file__).parents[1] / "main.py"
+_RESUMED_WITHIN = timedelta(hours=12)  # or the next day's class would find the answers revealed
 
 
 def serve(file: Path, new: bool, hosts: Sequence[str], settings: dict[str, Any]) -> None:
     """Phones are sent to the first of the `hosts`. `settings` are Streamlit's."""
     scenes = load_lesson().scenes
-    room = Room(ClassStore(file, new), scenes)
+    room = Room(ClassStore(file, new, datetime.now() - _RESUMED_WITHIN), scenes)
     port, keys = settings["server.port"], room.store.keys
     addresses = [f"{host}:{port}" for host in hosts]
     running.current = running.LiveClass(room, addresses[0])

@@ -104,7 +104,7 @@ def finished(*jobs: Job) -> bool:
 
 
 def sweep_progress(sweep: Sweep) -> None:
-    counts = f"{sweep.trained} runs trained, {sweep.reused} from earlier"
+    counts = f"{counted(sweep.trained, 'run')} trained, {sweep.reused} from earlier"
     if not sweep.done:
         left, total = sweep.seconds_left, sweep.total_runs
         eta = "waiting for the first" if left is None else f"up to about {duration(left)} left"

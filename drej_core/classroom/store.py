@@ -53,16 +53,16 @@ class Poll(NamedTuple):
 
 
 class ClassStore:
-    """Opens on the newest class, unless there is none or a `new` one is asked for."""
+    """Opens on the newest class that began after `since`, or else on a new one."""
 
-    def __init__(self, path: Path, new: bool = False) -> None:
+    def __init__(self, path: Path, new: bool = False, since: datetime = datetime.min) -> None:
         self._lock = threading.Lock()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
         try:
             self._file = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             self._prepare(path)
-            if new or not self._run("SELECT id FROM classes"):
+            if new or not self._run("SELECT id FROM classes WHERE began > ?", since.isoformat(" ")):
                 self._begin_class()
             newest = "SELECT id, began, code, scan_key, secret FROM classes ORDER BY id DESC"
             self._class, self.began, *keys = self._run(newest)[0]

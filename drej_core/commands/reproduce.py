@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from drej_core.commands import common
 from drej_core.commands.outputs import check_outputs, then_write
+from drej_core.data.graph import counted
 from drej_core.errors import InputError
 from drej_core.paper import report
 from drej_core.paper.rerun import Rerun
@@ -32,4 +33,4 @@ def run(options: Namespace) -> None:
             common.print_json(report.as_data(results) | counts)
         else:
             print(report.as_markdown(results))
-            print(f"{rerun.trained} runs trained, {reused} reused.", file=sys.stderr)
+            print(f"{counted(rerun.trained, 'run')} trained, {reused} reused.", file=sys.stderr)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from drej_core import limits
 from drej_core.commands import common
 from drej_core.commands.outputs import TABLES, check_outputs, then_write_tables
+from drej_core.data.graph import counted
 from drej_core.errors import InputError
 from drej_core.sweeps.cells import Verdict, grid
 from drej_core.sweeps.sweep import Sweep
@@ -74,4 +75,4 @@ def _print_table(sweep: Sweep, verdict: Verdict) -> None:
         print(warning)
     for note in sweep.notes:
         print(note)
-    print(f"{sweep.trained} runs trained, {sweep.reused} reused.")
+    print(f"{counted(sweep.trained, 'run')} trained, {sweep.reused} reused.")

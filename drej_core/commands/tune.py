@@ -6,6 +6,7 @@ from typing import Any
 from drej_core import limits
 from drej_core.commands import common
 from drej_core.commands.outputs import TABLES, check_outputs, then_write_tables
+from drej_core.data.graph import counted
 from drej_core.errors import InputError
 from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.statistics import Interval
@@ -90,6 +91,6 @@ def _print_text(tuning: Tuning, answer: Answer) -> None:
         guessing_warning(tuning.graph, choice.runs),
         agreement_sentence(tuning.agreement, tuning.widened),
         *tuning.notes,
-        f"{tuning.trained} runs trained, {tuning.reused} reused.",
+        f"{counted(tuning.trained, 'run')} trained, {tuning.reused} reused.",
     ]
     print(*filter(None, lines), sep="\n")

@@ -33,12 +33,14 @@ def test_a_late_answer_to_one_click_does_not_undo_the_next(tab):
 
 
 def test_the_end_of_a_sweep_leaves_what_is_being_typed(tab):
+    tab.page.set_viewport_size({"width": 1440, "height": 1400})  # a scroll would empty the box
     tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
     expect(tab.chart("map")).to_be_visible()
     tab.text("Choose cells by hand").click()
     box = tab.page.get_by_role("combobox", name="γ sets")
     stop = tab.button("Stop").element_handle()
     tab.type(box, "1,5")
+    expect(tab.page.get_by_role("option", name="Add: 1,5")).to_be_visible()
     stop.dispatch_event("click")  # a real click would take the focus
     tab.text("Stopped:")
     tab.page.wait_for_timeout(1500)  # until the whole page has rerun

@@ -31,17 +31,17 @@ def test_from_the_answer_to_another_cell_to_the_playground(tab):
     expect(tab.chart("contributions")).to_contain_text("γ = 5")
     tab.at_rest().button("Train this cell").click()
     tab.text(re.compile(r"γ = \{2,3[^:]*: estimated [\d.]+%, trained"))
-    tab.text(re.compile(r"Done: \d runs trained"))
+    tab.text(re.compile(r"Done: \d runs? trained"))
     tab.at_rest().button("Open in the Playground").click()
     tab.text("This is seed 0 alone. “Tune γ” gives the mean of")
     expect(tab.page).to_have_url(re.compile(r"/\?.*dilations=2%2C3"))
 
 
 def test_cells_chosen_by_hand_join_the_map_and_outlast_a_reload(tab):
+    tab.page.set_viewport_size({"width": 1440, "height": 1400})  # a scroll would empty the box
     tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
     tab.text("Choose cells by hand").click()
     box = tab.page.get_by_role("combobox", name="γ sets")
-    tab.at_rest().button("LaTeX").scroll_into_view_if_needed()  # a scroll closes the box's list
     for text in ("x", "2,7"):
         tab.type(box, text)
         expect(tab.page.get_by_role("option", name=f"Add: {text}")).to_be_visible()

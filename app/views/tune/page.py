@@ -50,7 +50,8 @@ def results() -> None:
         folded_panels(visitor, tuning, verdict, selected)
 
 
-live(results, [tuning], every=0.5)
+with st.container():  # so that what follows keeps its place, and its typed text
+    live(results, [tuning], every=0.5)
 by_hand = st.expander("Choose cells by hand", key="tune-by-hand", on_change="rerun")
 if by_hand.open:
     with by_hand:
