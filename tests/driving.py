@@ -165,6 +165,14 @@ class Tab:
         self.at_rest()
         box.fill(text)
 
+    def unfold(self, title):
+        """Open an expander, and wait until it has grown: a box in it empties when it scrolls."""
+        self.text(title).click()
+        fold = self.page.locator("details[open]", has_text=title)
+        expect(fold.get_by_test_id("stElementContainer").first).to_be_visible()
+        expect(fold).not_to_have_attribute("style", re.compile("overflow|height"))
+        self.at_rest()
+
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
         box.click()

@@ -36,7 +36,7 @@ def test_the_end_of_a_sweep_leaves_what_is_being_typed(tab):
     tab.page.set_viewport_size({"width": 1440, "height": 1400})  # a scroll would empty the box
     tab.open("tune?dataset=opposites&max_epochs=10000&patience=10000")
     expect(tab.chart("map")).to_be_visible()
-    tab.text("Choose cells by hand").click()
+    tab.unfold("Choose cells by hand")
     box = tab.page.get_by_role("combobox", name="γ sets")
     stop = tab.button("Stop").element_handle()
     tab.type(box, "1,5")

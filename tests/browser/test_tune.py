@@ -40,7 +40,7 @@ def test_from_the_answer_to_another_cell_to_the_playground(tab):
 def test_cells_chosen_by_hand_join_the_map_and_outlast_a_reload(tab):
     tab.page.set_viewport_size({"width": 1440, "height": 1400})  # a scroll would empty the box
     tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
-    tab.text("Choose cells by hand").click()
+    tab.unfold("Choose cells by hand")
     box = tab.page.get_by_role("combobox", name="γ sets")
     for text in ("x", "2,7"):
         tab.type(box, text)
