@@ -23,6 +23,7 @@ CURVE = "document.querySelector('.drej-chart[data-name=accuracy]')?.data?.[0].y.
 GATES = "document.querySelector('.drej-chart[data-name=gates]')?.data?.[0].y.length"
 PAGES = {
     "Lesson": ".drej-graph[data-name^=averaging][data-marked]",
+    "By hand": ".drej-hand svg",
     "Over-smoothing": ".drej-graph[data-name^=mixing][data-marked]",
     "Receptive field": ".drej-graph[data-marked]:not([data-name^=mixing])",
     "Your graph": ".drej-graph[data-name=own][data-marked]",
@@ -102,7 +103,7 @@ def clicks(tab, key):
 def watching(tab):
     """Runs of several lengths, as the wait for the last refresh depends on where a run ends."""
     added = []
-    for epochs in (170, 185, 200, 215, 230):
+    for epochs in range(170, 251, 10):
         began = time.perf_counter()
         train(load_graph("cora"), Config(layers=16, max_epochs=epochs, patience=epochs))
         alone = time.perf_counter() - began
@@ -121,7 +122,7 @@ def lesson(tab):
     for scene in load_scenes():
         tab.open(f"lesson?scene={scene.name}").text("Reveal")
         tab.page.wait_for_timeout(1000)
-        drawn = exists("[class*=-1-1] :is(.main-svg, canvas, svg, table)")
+        drawn = exists(f"[class*=st-key-{scene.name}-1] :is(.main-svg, canvas, svg, table)")
         laps += after_input(tab.page, tab.button("Reveal").click, drawn)
     show("a lesson's Reveal to its picture", laps)
 

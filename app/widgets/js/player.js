@@ -4,7 +4,7 @@ import { clock, element, lifecycle } from "./shared.js";
 
 const PACES = { Slow: 0.2, Normal: 1, Full: Infinity };
 // Milliseconds between redraws. On two cores, each one takes time from a run that is still training.
-const [TICK, TICK_WHILE_TRAINING] = [125, 350];
+const [TICK, TICK_WHILE_TRAINING] = [125, 500];
 const ICONS = {
   play: "M3 1l11 7-11 7z",
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
