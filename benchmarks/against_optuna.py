@@ -12,6 +12,7 @@ import multiprocessing
 import sys
 import tempfile
 import time
+import warnings
 from statistics import fmean
 
 import optuna
@@ -22,17 +23,47 @@ from tuner import graph_from, timed_tuning
 from twins import Twin, TwinTrainer
 
 from drej_core import Config
+from drej_core.nn.recipes import RECIPES
 from drej_core.sweeps.tuner.estimate import DEPTHS, RATES
 
 SEARCHES, PATIENCE_FACTOR = 3, 30
+warnings.filterwarnings("ignore", "Sparse")
 optuna.logging.set_verbosity(optuna.logging.ERROR)
+
+
+class StableTwin(TwinTrainer):
+    """It starts and steps its weights as our recipe does. With PyG's own, deep cells score less."""
+
+    def __init__(self, graph, config, dense):
+        super().__init__(graph, config, "sorted", dense)
+        model, rate = self.model, config.learning_rate
+        squares = [*model.convs[1:].parameters(), *model.ring_maps[1:].parameters()]
+        for weight in squares:
+            torch.nn.init.eye_(weight)
+        slowed = [*squares, *model.biases]
+        together, apart = RECIPES[config.recipe].gate_rates(config.layers, rate)
+        others = set(model.parameters()) - {*slowed, model.logits}
+        groups = [(others, rate), (slowed, rate / config.layers), ([model.logits], apart)]
+        groups = [{"params": list(weights), "lr": step} for weights, step in groups]
+        self.adam = torch.optim.Adam(groups, fused=True)
+        used = torch.tensor([[it in rates for it in config.rates] for rates in config.schedule])
+
+        def slow_the_shared_move(*_):
+            shared = (model.logits.data - self.before).sum(dim=1) / used.sum(dim=1)
+            model.logits.data -= (1 - together / apart) * shared[:, None] * used
+
+        self.adam.register_step_post_hook(slow_the_shared_move)
+
+    def step(self):
+        self.before = self.model.logits.data.clone()
+        return super().step()
 
 
 def twin_scores(graph, config):
     """The best validation score so far, after each epoch, with our early stopping."""
     x = graph.features
     dense = sparse.issparse(x) and x.nnz > 0.1 * x.shape[0] * x.shape[1] > 0
-    twin, best, lowest, waited = TwinTrainer(graph, config, "sorted", dense), 0, float("inf"), 0
+    twin, best, lowest, waited = StableTwin(graph, config, dense), 0, float("inf"), 0
     for _ in range(config.max_epochs):
         loss, accuracy = twin.step()
         waited = 0 if loss < lowest or accuracy > best else waited + 1
