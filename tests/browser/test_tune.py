@@ -5,8 +5,14 @@ from playwright.sync_api import expect
 
 
 def click_tile(tab, label):
-    tile = tab.at_rest().chart("map").locator(".heatmap-label", has_text=label).first.bounding_box()
-    tab.page.mouse.click(tile["x"] + 3, tile["y"] + 3, delay=50)
+    """Plotly gives a click to the tile that it last found under the pointer, a moment later."""
+    chart = tab.at_rest().chart("map")
+    text = chart.locator(".heatmap-label", has_text=label).first
+    box, score = text.bounding_box(), text.text_content().strip("() ✓")
+    tab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    expect(chart.locator(".hoverlayer")).to_contain_text(f"Trained: {score}%")
+    tab.page.mouse.down()
+    tab.page.mouse.up()
 
 
 def test_from_the_answer_to_another_cell_to_the_playground(tab):
