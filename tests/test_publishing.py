@@ -86,7 +86,7 @@ def test_too_large_a_site_is_refused(short_lesson, tmp_path, monkeypatch, capsys
     assert held(site) == small_site(1)
 
 
-@pytest.mark.parametrize("name", ["notes.txt", "data/mine.js", ".git/a.pack", "index.html"])
+@pytest.mark.parametrize("name", ["notes.txt", "data/mine.js", "index.html"])
 def test_a_folder_with_somebody_elses_file_is_refused(name, tmp_path, capsys):
     folder.write_site(tmp_path, small_site(1))
     (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -109,7 +109,8 @@ def test_a_link_in_the_folder_is_not_followed(tmp_path):
 
 @pytest.mark.parametrize("writes", range(3))
 def test_a_failure_at_any_write_leaves_the_earlier_site(writes, tmp_path, monkeypatch):
-    earlier, later, litter = small_site(1, 2), small_site(2, 3, 4), {".DS_Store": b"Finder's"}
+    earlier, later = small_site(1, 2), small_site(2, 3, 4)
+    litter = {".DS_Store": b"Finder's", ".git/objects/a.pack": b"git's", ".nojekyll": b""}
     folder.write_site(tmp_path, earlier | litter)
     write, allowed = folder.write_atomically, iter(range(writes))
 

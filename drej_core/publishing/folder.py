@@ -10,8 +10,8 @@ from drej_core.errors import InputError
 from drej_core.publishing.files import INDEX, is_sealed
 from drej_core.writing import write_atomically
 
-# What a file manager leaves in any folder that it shows. It stays.
-_LITTER = (".DS_Store", "._*", "Thumbs.db", "desktop.ini")
+# What git, a web host or a file manager keeps in a folder. No site has such names, so it stays.
+_HIDDEN = (".*", "Thumbs.db", "desktop.ini")
 
 
 def check_folder(folder: Path) -> None:
@@ -61,9 +61,11 @@ def _earlier_site(folder: Path) -> set[Path]:
 
 def _files(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
+        if any(map(path.match, _HIDDEN)):
+            continue
         if path.is_dir() and not path.is_symlink():
             yield from _files(path)
-        elif not any(map(path.match, _LITTER)):
+        else:
             yield path
 
 
