@@ -27,18 +27,20 @@ def splits_from_masks(
         raise InputError(f"Each mask needs a value for each of {nodes:,} nodes, not {shapes}.")
     marks = np.stack(np.broadcast_arrays(*rows))
 
-    def which(split: int) -> str:
-        return "the given split" if count == 1 else f"given split {split + 1}"
-
     if len(twice := np.argwhere(marks.sum(axis=0) > 1)):
         split, node = twice[0]
         parts = " and the ".join(np.array(PARTS)[marks[:, split, node]])
-        raise InputError(f"In {which(split)}, node “{node_ids[node]}” is in the {parts} nodes.")
+        which = split_name(split, count)
+        raise InputError(f"In {which}, node “{node_ids[node]}” is in the {parts} nodes.")
     unlabelled = int((marks.any(axis=(0, 1)) & ~labelled).sum())
     marks = marks & labelled
     if len(empty := np.argwhere(~marks.any(axis=2))):
         part, split = empty[0]
-        raise InputError(f"There is no labelled {PARTS[part]} node in {which(split)}.")
+        raise InputError(f"There is no labelled {PARTS[part]} node in {split_name(split, count)}.")
     notes = [f"Left the nodes without a label out of the given split: {unlabelled:,}."]
     splits = np.where(marks.any(axis=0), marks.argmax(axis=0), NO_PART).astype(np.int8)
     return splits, notes if unlabelled else []
+
+
+def split_name(number: int, count: int) -> str:
+    return "the given split" if count == 1 else f"given split {number + 1}"

@@ -140,3 +140,13 @@ def test_a_spaced_edge_list_may_have_other_separators_in_its_ids(rows, mark):
     graph = load_graph(edges=Upload("e.txt", f"source target\n{rows}\n".encode()))
     found = {frozenset(graph.node_ids[end] for end in edge) for edge in graph.edges}
     assert found == {frozenset(row.split()) for row in rows.split("\n")}
+
+
+def test_a_class_that_the_split_never_trains_on_is_named():
+    def notes(words):
+        return [it for it in from_tables({"split": words}).notes if "no training node" in it]
+
+    moved = np.where((CLEAN.labels == 1) & (WORDS == "train"), "test", WORDS)
+    [note] = notes(moved)
+    assert f"the class “{CLEAN.class_names[1]}”," in note
+    assert notes(WORDS) == notes(np.where(CLEAN.labels == 1, "", WORDS)) == []
