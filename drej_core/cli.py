@@ -99,6 +99,7 @@ def build_parser() -> argparse.ArgumentParser:
     _graph_options(tune)
     _run_options(tune, "settings for every cell", without=("layers", "dilations"))
     _repeat_options(tune, seeds=None)
+    tune.add_argument("--full-runs", action="store_true", help="do not shorten a large graph's")
     _table_options(tune)
 
     sweep = commands.add_parser("sweep", help="train a grid of configs and choose on validation")

@@ -11,6 +11,7 @@ from drej_core.errors import InputError
 from drej_core.sweeps.cells import Cell
 from drej_core.sweeps.statistics import Interval
 from drej_core.sweeps.tuner.answer import Answer, agreement_sentence, baseline_name, cell_name
+from drej_core.sweeps.tuner.search import SHORTENED
 from drej_core.sweeps.tuner.tuning import Tuning
 from drej_core.training.scoring import beats_guessing, guessing_warning
 from drej_core.workers.pool import Pool
@@ -20,12 +21,13 @@ def run(options: Namespace) -> None:
     config = common.chosen_config(options)
     if not config.reads("dilations"):
         raise InputError(f"{config.entry.label} has no γ to tune. Try drej sweep for its settings.")
+    full_runs = options.full_runs or not common.given_settings(options).keys().isdisjoint(SHORTENED)
     limits.check_workers(options.workers)
     check_outputs(options, *TABLES)
     with Pool(options.workers, options.cluster) as pool:  # torch loads while the graph is read
         graph = common.chosen_graph(options)
         common.print_notes(graph, [config], options)
-        tuning = Tuning(graph, config, options.seeds, pool=pool).start()
+        tuning = Tuning(graph, config, options.seeds, full_runs=full_runs, pool=pool).start()
         with common.progress_bar("run") as show:
             tuning.wait(lambda it: show(it.finished_runs, it.total_runs))
     if (answer := tuning.answer()) is None:

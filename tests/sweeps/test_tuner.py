@@ -156,6 +156,23 @@ def test_a_very_large_graph_gets_short_runs_unless_told_how_to_train():
     assert own.learning_rate == Config().learning_rate and not search.short_runs_note(graph, own)
 
 
+def test_full_runs_keep_the_default_training_also_when_resumed():
+    graph = build_graph("", [], np.arange(60_000) % 2)
+    short, full = Tuning(graph), Tuning(graph, full_runs=True)
+    assert full.base == Config(dilations=(1,), layers=1) != short.base
+    assert (short.again().base, full.again().base) == (short.base, full.base)
+
+
+@pytest.mark.parametrize(
+    ("options", "epochs"), [("", 2), ("--full-runs", 500), ("--max-epochs 500", 500)]
+)
+def test_the_command_shortens_no_run_that_it_was_told_about(options, epochs, monkeypatch, capsys):
+    monkeypatch.setattr(search, "short_runs", lambda _: {"max_epochs": 2})
+    line = f"tune --dataset karate --patience 1 --seeds 2 --workers 1 --json {options}"
+    assert main(line.split()) == 0
+    assert json.loads(capsys.readouterr().out)["recommended"]["max_epochs"] == epochs
+
+
 def test_the_map_shades_noise_alike_and_names_its_cells(tuned):
     tiles = figures.estimated_map(tuned).data[0]
     best, shades = tuned.estimate.ranked()[0], {}

@@ -9,7 +9,7 @@ from session.live import live, stop_or_resume, sweep_progress
 from session.visitor import current_visitor
 from views.tune.answer import answer_panel, estimate_caption
 from views.tune.folds import folded_panels, table_downloads
-from views.tune.plan import hand_controls, plan_for
+from views.tune.plan import full_runs_switch, hand_controls, plan_for
 from views.tune.selection import cell_controls, select_clicked, selected_config
 from widgets.chart import chart
 from widgets.controls import scene_bar
@@ -20,10 +20,13 @@ visitor = current_visitor()
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     st.title("Which γ suits this graph?", anchor=False, width="content")
     graph = scene_bar(shown=(), hidden=("layers", "dilations"))
+    full_runs_switch(visitor, graph)
 if not visitor.config.reads("dilations"):
     st.caption("The chosen model has no γ, so this page tunes GraphDRej.")
-base, plan = base_config(graph, visitor.config), plan_for(visitor, graph)
-asked = Tuning(graph, base, plan.seeds, also=plan.configs(base), owner=visitor.owner)
+plan = plan_for(visitor, graph)
+base = base_config(graph, visitor.config, plan.full_runs)
+also = plan.configs(base)
+asked = Tuning(graph, base, plan.seeds, also=also, full_runs=plan.full_runs, owner=visitor.owner)
 tuning = visitor.keep_running("tune", asked)
 if tuning is asked:
     tuning.racing.wait(_CATCH_UP_SECONDS)

@@ -1,4 +1,4 @@
-"""The cells that the visitor adds to the tuner's own. A browser keeps them through a reload."""
+"""What the visitor asks of the tuner, such as more cells. A browser keeps it through a reload."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,6 +12,7 @@ from drej_core.figures.names import set_name
 from drej_core.settings import is_schedule
 from drej_core.sweeps.cells import grid
 from drej_core.sweeps.tuner.estimate import NAMING, SETS
+from drej_core.sweeps.tuner.search import base_config
 from drej_core.training.config import SETTINGS, Config
 from session.visitor import Visitor
 from widgets.bound import bound
@@ -27,6 +28,7 @@ class Plan:
     depths: tuple[int, ...] = (2, 4)
     rejection: str = "On"
     seeds: int | None = None
+    full_runs: bool = False
 
     def configs(self, base: Config) -> list[Config]:
         configs = [base.but(**settings) for settings in self.cells]
@@ -52,6 +54,20 @@ def _change(visitor: Visitor, graph: Graph, **changes: Any) -> None:
 def add_cell(visitor: Visitor, graph: Graph, config: Config) -> None:
     settings = {name: getattr(config, name) for name in NAMING}
     _change(visitor, graph, cells=(*plan_for(visitor, graph).cells, settings))
+
+
+def full_runs_switch(visitor: Visitor, graph: Graph) -> None:
+    """Only where the tuner would shorten the runs."""
+    if base_config(graph, visitor.config) != base_config(graph, visitor.config, full_runs=True):
+        bound(
+            st.toggle,
+            "Full runs",
+            help="A graph this large gets fewer, longer steps. Full runs are slower, and may "
+            "score more.",
+            key="tune-full-runs",
+            value=plan_for(visitor, graph).full_runs,
+            on_change=lambda on: _change(visitor, graph, full_runs=on),
+        )
 
 
 def _set_order(rates: tuple) -> tuple:

@@ -11,6 +11,7 @@ from drej_core.data.graph import Graph
 from drej_core.sweeps.tuner.estimate import DEPTHS, Estimate, Point
 from drej_core.training.config import Config
 
+SHORTENED = ("max_epochs", "learning_rate")  # a choice of either turns short runs off
 _PRICE_OF_DOUBLING = 0.0025  # in score: what a cell must promise for twice the work
 _TRUSTED_CORRELATION = 0.6
 _LONG_STEP = 0.05
@@ -39,17 +40,16 @@ class Effort(NamedTuple):
         return cls(promising=2, checks=1, wider=4, finalists=2, seeds=3)
 
 
-def base_config(graph: Graph, config: Config) -> Config:
+def base_config(graph: Graph, config: Config, full_runs: bool = False) -> Config:
     """What all cells share. A model that has no γ becomes GraphDRej."""
     if not config.reads("dilations"):
         config = config.but(model="graphdrej")
-    short = _short_runs(graph)
-    if not config.changes().keys() & short.keys():
-        config = config.but(**short)
+    if not (full_runs or config.changes().keys() & SHORTENED):
+        config = config.but(**short_runs(graph))
     return config.but(dilations=(1,), layers=1)
 
 
-def _short_runs(graph: Graph) -> dict[str, float]:
+def short_runs(graph: Graph) -> dict[str, float]:
     """Where an epoch is dear, fewer and longer steps."""
     if graph.num_nodes > _MANY_NODES:
         return {"max_epochs": 50, "learning_rate": _LONG_STEP}
@@ -59,13 +59,12 @@ def _short_runs(graph: Graph) -> dict[str, float]:
 
 
 def short_runs_note(graph: Graph, base: Config) -> str:
-    short = _short_runs(graph)
+    short = short_runs(graph)
     if not short or base != base.but(**short):
         return ""
     return (
         f"On a graph this large each run has at most {base.max_epochs} epochs, at the learning "
-        f"rate {base.learning_rate}. Longer runs may score more: change max_epochs (Most epochs) "
-        "from its default."
+        f"rate {base.learning_rate}. Full runs may score more: choose full_runs (--full-runs)."
     )
 
 

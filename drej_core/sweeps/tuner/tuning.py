@@ -38,11 +38,12 @@ class Tuning(Sweep):
         seeds: int | None = None,
         *,
         also: Iterable[Config] = (),
+        full_runs: bool = False,
         pool: Pool | None = None,
         store: Store | None = None,
         owner: Hashable = None,
     ) -> None:
-        self.base = search.base_config(graph, base or Config())
+        self.base = search.base_config(graph, base or Config(), full_runs)
         self.also = tuple(dict.fromkeys(also))
         self._effort = search.Effort.for_graph(graph)
         seeds = self._effort.seeds if seeds is None else seeds
@@ -78,7 +79,8 @@ class Tuning(Sweep):
         return self.graph.fingerprint, self.base, self.seeds, self.also
 
     def again(self) -> "Tuning":
-        return Tuning(self.graph, self.base, self.seeds, also=self.also, **self._where)
+        as_they_are = {"also": self.also, "full_runs": True}  # `base` is short already, if at all
+        return Tuning(self.graph, self.base, self.seeds, **as_they_are | self._where)
 
     @property
     def failure(self) -> str | None:
@@ -224,16 +226,19 @@ def tune(
     *,
     seeds: int | None = None,
     also: Iterable[Config] = (),
+    full_runs: bool = False,
     workers: int | None = None,
     cluster: str | None = None,
     progress: Callable[[Any], None] | None = None,
 ) -> Tuning:
     """Find a γ set and a depth for the graph. `base` has the settings that are not tuned.
 
+    A large graph gets short runs, unless `full_runs`.
     The result has `recommended`, `answer()`, `estimate`, and all that `sweep` gives.
     """
     with workers_for(workers, cluster) as pool:
-        tuning = Tuning(graph, base, seeds, also=also, pool=pool).start().wait(progress)
+        tuning = Tuning(graph, base, seeds, also=also, full_runs=full_runs, pool=pool)
+        tuning.start().wait(progress)
     if tuning.failure:
         raise InputError(tuning.failure)
     return tuning
