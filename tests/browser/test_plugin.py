@@ -27,6 +27,7 @@ def test_a_plugin_stands_beside_gcn_and_follows_its_file(browser, private_folder
             return tab.traces("loss")[0]["y"]
 
         before = gatv2_losses()
+        tab.unfold("The layer's code")
         expect(tab.page.get_by_test_id("stCode")).to_contain_text("graph.edge_index")
 
         tab.open("over-smoothing?section=depth&dataset=karate&max_epochs=3")

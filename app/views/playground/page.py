@@ -66,5 +66,6 @@ above = st.container()
 live(run_panels, [job, *pins.values()], every=0.15, buffered=lambda: len(job.history) > 10)
 with above:
     sampling_caption(graph, job.config, *(pin.config for pin in pins.values()))
-with st.expander("The layer's code"):
-    st.code(job.config.entry.code(job.config), language="python", wrap_lines=True)
+code = st.expander("The layer's code", key="layer-code", on_change="rerun")
+if code.open:  # or every first screen would load Streamlit's highlighter, of 1.5 MB
+    code.code(job.config.entry.code(job.config), language="python", wrap_lines=True)
