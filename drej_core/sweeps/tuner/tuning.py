@@ -79,8 +79,8 @@ class Tuning(Sweep):
         return self.graph.fingerprint, self.base, self.seeds, self.also
 
     def again(self) -> "Tuning":
-        as_they_are = {"also": self.also, "full_runs": True}  # `base` is short already, if at all
-        return Tuning(self.graph, self.base, self.seeds, **as_they_are | self._where)
+        graph, base = self.graph, self.base  # it is short already, if it is to be
+        return Tuning(graph, base, self.seeds, also=self.also, full_runs=True, **self._where)
 
     @property
     def failure(self) -> str | None:
