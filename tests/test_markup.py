@@ -1,6 +1,9 @@
 import pytest
 
+from drej_core import Config
 from drej_core.lesson.markup import as_html, as_inline_html, escape_dollars
+from drej_core.nn.catalogue import MODELS
+from drej_core.nn.formulas import with_switches
 
 
 def test_markdown_and_formulas_become_html_and_a_lecturers_tags_stay_text():
@@ -22,3 +25,10 @@ def test_markdown_and_formulas_become_html_and_a_lecturers_tags_stay_text():
 )
 def test_a_price_opens_no_formula(words, escaped):
     assert escape_dollars(words) == (escaped or words)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_each_clause_of_a_models_formula_is_a_row_of_mathml(model):
+    latex = with_switches(Config(model=model, residual=True))
+    html = as_html(f"$${latex}$$")
+    assert html.count("<mtr>") == latex.count(r" \\ ") + 1 and "\\" not in html

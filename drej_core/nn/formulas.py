@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from drej_core.nn.config import ModelConfig
 
 _STATE, _SUM = "h^{(k)} = ", r"\textstyle\sum"
+_NEXT_CLAUSE = r",\ "
 
 
 def graphdrej(config: ModelConfig, gate: str | None = None) -> str:
@@ -77,12 +78,12 @@ def madreg(config: ModelConfig) -> str:
 
 def ggnn(config: ModelConfig) -> str:
     message = _gated(config, r"\textstyle\sum_{u \in N(v)} W h_u")
-    return _STATE + rf"\mathrm{{GRU}}\big({message},\ h\big)"
+    return _STATE + rf"\mathrm{{GRU}}\big({message},\, h\big)"
 
 
 def highway(config: ModelConfig) -> str:
-    carried = r"(1 - T) \odot h,\ T = \sigma(W_T h + b_T)"
-    return _STATE + rf"T \odot {_convolution(config)} + {carried}"
+    mixed = r"T \odot C + (1 - T) \odot h,\ T = \sigma(W_T h + b_T)"
+    return _STATE + rf"{mixed},\ C = {_convolution(config)}"
 
 
 def resgcn(config: ModelConfig) -> str:
@@ -90,7 +91,7 @@ def resgcn(config: ModelConfig) -> str:
 
 
 def densegcn(config: ModelConfig) -> str:
-    return _STATE + rf"\big[h,\ {_convolution(config)}\big]"
+    return _STATE + rf"\big[h,\, {_convolution(config)}\big]"
 
 
 def appnp(config: ModelConfig) -> str:
@@ -98,8 +99,8 @@ def appnp(config: ModelConfig) -> str:
 
 
 def gcnii(config: ModelConfig) -> str:
-    mapped = rf"((1 - \beta) I + \beta W)({_page_rank(config, 'h')})"
-    return _STATE + _relu(mapped) + rf",\ \beta = \ln(\tfrac{{{config.gcnii_lambda:g}}}{{k}} + 1)"
+    layer = _STATE + _relu(r"((1 - \beta) I + \beta W)\,m") + rf",\ m = {_page_rank(config, 'h')}"
+    return layer + rf",\ \beta = \ln(\tfrac{{{config.gcnii_lambda:g}}}{{k}} + 1)"
 
 
 def labelprop(config: ModelConfig) -> str:
@@ -112,7 +113,7 @@ def sgc(config: ModelConfig) -> str:
 
 
 def mixhop(config: ModelConfig) -> str:
-    layer = _STATE + _relu(r"[W_0 h,\ P(W_1 h),\ P(P(W_2 h))] + b")
+    layer = _STATE + _relu(r"[W_0 h,\, P(W_1 h),\, P(P(W_2 h))] + b")
     return layer + r",\ P(z) = " + _around(config, "z", r"\hat A z")
 
 
@@ -123,14 +124,15 @@ def gprgnn(config: ModelConfig) -> str:
 
 
 def with_switches(config: ModelConfig) -> str:
-    """The model's formula, and on a second line what `norm` and `residual` put around it."""
-    layer = config.entry.formula(config)
-    if config.norm == "none" and not config.residual:
-        return layer
-    new = "F(h)" if config.norm == "none" else rf"F(\mathrm{{{config.norm.title()}Norm}}(h))"
-    around = _residual(config, new) if config.residual else new
-    layer = layer.replace(_STATE, "F(h) = ", 1)
-    return rf"\begin{{gathered}}{layer} \\ {_STATE}{around}\end{{gathered}}"
+    """The model's formula and what `norm` and `residual` put around it, a clause to a line."""
+    text = config.entry.formula(config)
+    if config.norm != "none" or config.residual:
+        new = "F(h)" if config.norm == "none" else rf"F(\mathrm{{{config.norm.title()}Norm}}(h))"
+        around = _residual(config, new) if config.residual else new
+        text = text.replace(_STATE, "F(h) = ", 1) + _NEXT_CLAUSE + _STATE + around
+    # An array, as the static site's MathML has no other line break.
+    lines = r" \\ ".join(rf"\displaystyle {it}" for it in text.split(_NEXT_CLAUSE))
+    return rf"\begin{{array}}{{c}}{lines}\end{{array}}"
 
 
 def plugin(config: ModelConfig) -> str:
