@@ -87,12 +87,12 @@ def figure_5_panel(curves: Sequence[Curve], model: str) -> Figure:
     )
 
 
-def verdict_gaps(*verdicts: Verdict) -> Figure:
-    """Those on one claim, each under its own recipe."""
+def verdict_gaps(*verdicts: Verdict, group: str = "") -> Figure:
+    """Of those on one claim, each under its own recipe. All its groups share a scale."""
     span = _span([Interval(0, 0), *(gap for it in verdicts for gap in it.gaps.values())])
     x = axis("Points", zeroline=True, zerolinecolor=colours.INK, range=span)
-    told = "Differences in points of test accuracy."
-    return _dot_plot([_ours(it.recipe, it.gaps) for it in verdicts], x, told)
+    series = [_ours(it.recipe, it.grouped_gaps.get(group, {})) for it in verdicts]
+    return _dot_plot(series, x, f"Differences in points of test accuracy{group and f', {group}'}.")
 
 
 def _label(row: Row) -> str:
@@ -107,7 +107,8 @@ def _printed(row: Row) -> Interval:
 
 
 def _ours(recipe: str, by_row: Mapping[str, Interval]) -> _Series:
-    return _Series(f"ours, {recipe}", _RECIPE_COLOURS[recipe], _RECIPE_SYMBOLS[recipe], by_row)
+    name = f"ours, {recipe} recipe"
+    return _Series(name, _RECIPE_COLOURS[recipe], _RECIPE_SYMBOLS[recipe], by_row)
 
 
 def _dot_plot(series: Sequence[_Series], x: Axis, told: str, row_heading: str = "") -> Figure:

@@ -4,6 +4,7 @@ All the intervals behind one verdict hold at once, with 95% confidence.
 """
 
 import math
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -47,6 +48,15 @@ class Verdict:
     outcome: Outcome
     reason: str
     gaps: dict[str, Interval]  # the evidence, as fractions
+
+    @property
+    def grouped_gaps(self) -> dict[str, dict[str, Interval]]:
+        """By how their names end, such as "on Cora at two layers"; "" if they share no ending."""
+        groups: dict[str, dict[str, Interval]] = {}
+        for name, gap in self.gaps.items():
+            row, *ending = re.split(r": | (?=on )", name, maxsplit=1)
+            groups.setdefault("".join(ending), {})[row] = gap
+        return groups
 
 
 def verdicts(results: Results) -> list[Verdict]:

@@ -38,7 +38,7 @@ def test_it_opens_on_the_stored_verdicts_tables_and_curves(tab):
     assert curves["RM on"]["y"][-1] == pytest.approx(deepest)
     assert tab.traces("figure5-all")[1]["x"][0] == pytest.approx(100 * deepest, abs=0.01)
     tab.pick("How sure are we?")
-    expect(tab.chart("gaps")).to_contain_text("GraphDRej against GCN")
+    expect(tab.chart("gaps-3")).to_contain_text("GraphDRej against GCN")
 
 
 def test_a_rerun_shows_progress_and_can_be_cancelled_and_resumed(tab):

@@ -23,6 +23,9 @@ def test_q1_holds_when_graphdrej_leads_by_less_than_the_splits_differ(made_up):
     found = verdict(made_up(graphdrej_ahead, datasets=("cora", "citeseer")), "Q1")
     assert found.outcome == Outcome.HOLDS
     assert len(found.gaps) == 2 * 2 * 7
+    assert [*map(len, found.grouped_gaps.values())] == [7] * 4
+    gap = found.grouped_gaps["on Cora at two layers"]["GraphDRej against GCN"]
+    assert gap == found.gaps["GraphDRej against GCN on Cora at two layers"]
 
 
 def test_one_clear_loss_refutes_q1_under_that_recipe_alone(made_up):

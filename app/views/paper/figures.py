@@ -76,8 +76,7 @@ def show_figure_5(results: Results) -> None:
 
 
 def show_evidence(results: Results) -> None:
-    words, picture = st.columns([2, 3], gap="large")
-    with words:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         question = st.segmented_control(
             "Claim",
             CLAIMS,
@@ -88,14 +87,20 @@ def show_evidence(results: Results) -> None:
             key="paper-claim",
             persist_state="session",
         )
-        judged = [it for it in verdicts(results) if it.question == question]
-        st.markdown(
-            "Each dot is a difference in test accuracy, paired by split. It is clear when its bar "
-            "misses zero. Right of zero favours the paper, except for the MLP's loss."
-        )
-        st.caption("A verdict's bars are widened to hold all at once with 95% confidence.")
-    with picture:
-        if any(it.gaps for it in judged):
-            chart("gaps", verdict_gaps(*judged), subject=question)
-        else:
-            st.info(judged[0].reason)
+        st.markdown("A difference is clear when its bar misses zero.", width="content")
+    judged = [it for it in verdicts(results) if it.question == question]
+    groups = dict.fromkeys(group for it in judged for group in it.grouped_gaps)
+    if not groups:
+        st.info(judged[0].reason)
+        return
+    for place, group in enumerate(groups):
+        if place % 2 == 0:
+            columns = st.columns(2, gap="large")
+        with columns[place % 2], st.container(gap="xsmall"):
+            if group:
+                st.markdown(f"**{group[0].upper()}{group[1:]}**")
+            chart(f"gaps-{place}", verdict_gaps(*judged, group=group), subject=question)
+    st.caption(
+        "Each dot is a difference in test accuracy, paired by split. Right of zero favours the "
+        "paper, except for the MLP's loss. A verdict's bars hold all at once with 95% confidence."
+    )
