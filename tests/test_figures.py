@@ -137,6 +137,11 @@ def test_another_runs_gates_stand_on_the_bars_of_their_own_gamma(run):
     assert list(other_three.y) == list(other.gates[:, 1])
 
 
+def test_a_schedules_bars_stand_on_their_layers():
+    *bars, _ = figures.gates_by_layer(train(KARATE, QUICK.but(dilations="1/2/4"))).data
+    assert len(bars) == 3 and len({it.offsetgroup for it in bars}) == 1
+
+
 def test_the_map_hides_no_cell_of_a_sweep_with_other_axes():
     sweep = filled(hidden=[8, 16], model=["gcn", "mlp"])
     (scores,) = figures.gamma_map(sweep).data[0].z

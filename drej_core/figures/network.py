@@ -59,7 +59,7 @@ def _caption(graph: Graph, nodes: int, rows: Sequence[Row]) -> str:
     sample = f" ({nodes} of {graph.num_nodes:,})" if nodes < graph.num_nodes else ""
     kinds = {_kind_of_links(row.config) for row in rows}
     links = " ".join(sentence for kind, sentence in _LINKS.items() if kind in kinds)
-    if any(len(row.config.rates) > 1 for row in rows):
+    if any(len(rates) > 1 for row in rows for rates in row.config.cycle):
         links += " Each γ has a strand, the smallest on top."
     return f"A dot is a node's state{sample}, and alike states lie together. {links}"
 

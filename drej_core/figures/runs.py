@@ -1,7 +1,8 @@
 """The curves and the gates of runs. The first run of a figure is its main one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -102,6 +103,7 @@ def gates_by_layer(*runs: RunSummary | Shown, height: int = _HEIGHT) -> Figure:
     start = equal_gates(config, config.gate_start)[None]
     gates = np.array([epoch.gates for epoch in main.history], float) if main.history else start
     final = main.summary.gates if main.summary else gates[-1]
+    slot = _slots([main, *others])
     label = "γ = {}" if config.reads("dilations") else "gate"
     traces = [
         _learned(
@@ -111,13 +113,13 @@ def gates_by_layer(*runs: RunSummary | Shown, height: int = _HEIGHT) -> Figure:
             gates[:, :, column],
             colours.ring_colour(rate),
         )
-        | _slot(rate)
+        | slot(rate)
         for column, rate in enumerate(config.rates)
     ]
     deepest = config.layers
     for run in others:
         if run.summary is not None and run.config.rejection:
-            traces += _gate_marks(run, run.summary.gates)
+            traces += _gate_marks(run, run.summary.gates, slot)
             deepest = max(deepest, run.config.layers)
     # It ends on whole layers, as Plotly takes the slots' width from the least gap between points.
     traces.append(level(f"start: {config.gate_start:.2g}", [0, deepest + 1], config.gate_start))
@@ -134,21 +136,23 @@ def gates_by_layer(*runs: RunSummary | Shown, height: int = _HEIGHT) -> Figure:
     return figure(traces, x, y, description, height=height, **slots)
 
 
-def _gate_marks(run: Shown, gates: np.ndarray) -> list[Trace]:
+def _gate_marks(run: Shown, gates: np.ndarray, slot: Callable[[int], Trace]) -> list[Trace]:
     """A trace for each γ, under one entry of the legend."""
     name, layers = as_typed(run.name), np.arange(1, run.config.layers + 1)
     look = {"symbol": "diamond", "line": {"color": colours.INK, "width": 1}}
     return [
         dots(name, layers, gates[:, column], run.colour, 9, **look)
         | {"text": [f"γ = {rate}"] * len(layers), "legendgroup": name, "showlegend": column == 0}
-        | _slot(rate)
+        | slot(rate)
         for column, rate in enumerate(run.config.rates)
     ]
 
 
-def _slot(rate: int) -> Trace:
-    """Within a layer, the bar and the marks of one γ stand in one place."""
-    return {"alignmentgroup": "gates", "offsetgroup": str(rate)}
+def _slots(runs: Sequence[Shown]) -> Callable[[int], Trace]:
+    """Within a layer, each γ has a place for its bar and marks. A lone γ has the whole layer."""
+    layers = zip_longest(*(run.config.schedule for run in runs), fillvalue=())
+    shared = any(len(set().union(*sets)) > 1 for sets in layers)
+    return lambda rate: {"alignmentgroup": "gates", "offsetgroup": str(rate if shared else 0)}
 
 
 def weights_by_hop(*runs: RunSummary | Shown) -> Figure:
