@@ -1,10 +1,11 @@
 """A graph drawn with pyvis's vis-network, at fixed positions."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
-from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing
+from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing_by
 from drej_core.data.graph import Graph
 from drej_core.figures.mounting import graph_data
 from drej_core.figures.paint import Paint
@@ -13,11 +14,7 @@ from widgets import browser
 
 
 def drawn_around(graph: Graph, centre: int | None = None) -> Drawing:
-    """`drawing`, by a worker unless the graph brings its own layout."""
-    whole = graph.num_nodes <= MAX_DRAWN_NODES
-    if whole and graph.positions is not None:
-        return drawing(graph)
-    return computed(drawing, graph, None if whole else centre, doing="Laying out the graph…")
+    return drawing_by(partial(computed, doing="Laying out the graph…"), graph, centre)
 
 
 def graph_view(

@@ -1,6 +1,6 @@
 """Which nodes and edges of a graph to draw, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,14 @@ def drawing(graph: Graph, centre: int | None = None) -> Drawing:
     if graph.num_nodes <= MAX_DRAWN_NODES:
         return _thinned(np.arange(graph.num_nodes), graph.edges, layout(graph))
     return _neighbourhood(graph, hub(graph) if centre is None else centre)
+
+
+def drawing_by(compute: Callable[..., Drawing], graph: Graph, centre: int | None) -> Drawing:
+    """`compute(drawing, graph, centre)`, unless the graph has a layout, which no worker is sent."""
+    whole = graph.num_nodes <= MAX_DRAWN_NODES
+    if whole and graph.positions is not None:
+        return drawing(graph)
+    return compute(drawing, graph, None if whole else centre)
 
 
 @per_graph

@@ -81,6 +81,11 @@ def rgb(colour: str) -> np.ndarray:
     return np.array(list(bytes.fromhex(colour[1:])), float)
 
 
+def class_palette(classes: int) -> tuple[tuple[float, ...], ...]:
+    """Each class's red, green and blue, and last those of a node without a label."""
+    return tuple(tuple(rgb(it)) for it in (*map(class_colour, range(classes)), GREY))
+
+
 def translucent(colour: str, alpha: float) -> str:
     return "rgba({:.0f},{:.0f},{:.0f},{})".format(*rgb(colour), alpha)
 

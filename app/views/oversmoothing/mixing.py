@@ -78,8 +78,7 @@ def mixing_section(graph: Graph) -> None:
 
 
 def _colours(key: str, graph: Graph, gate: float | None, depths: tuple[int, ...]) -> None:
-    palette = [*map(colours.class_colour, range(graph.num_classes)), colours.GREY]
-    start = tuple(tuple(colours.rgb(it)) for it in palette)
+    start = colours.class_palette(graph.num_classes)
     drawn, frames = drawn_around(graph), computed(averaged, graph, start, gate, depths)
     description = "The classes' colours, averaged along the edges once in each layer."
     paint = by_rgb(frames[:, drawn.nodes])

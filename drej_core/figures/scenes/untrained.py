@@ -5,7 +5,7 @@ import numpy as np
 from drej_core.analysis.bottleneck import LISTENER, bottleneck_graph, heard_across
 from drej_core.analysis.circles import circles_around
 from drej_core.analysis.field import field_by_layer, hops_from
-from drej_core.analysis.layout import MAX_DRAWN_NODES, Drawing, drawing, drawing_of_pieces, hub
+from drej_core.analysis.layout import Drawing, drawing, drawing_by, drawing_of_pieces, hub
 from drej_core.analysis.mixing import class_mixing
 from drej_core.analysis.path_weights import equal_gates, path_weights
 from drej_core.analysis.reach import field_overlap
@@ -60,8 +60,7 @@ def rings(given: Material) -> Picture:
 
 def mixing(given: Material) -> Picture:
     graph, drawn = given.graph, drawn_graph(given)
-    palette = [*map(colours.class_colour, range(graph.num_classes)), colours.GREY]
-    start = tuple(tuple(colours.rgb(it)) for it in palette)
+    start = colours.class_palette(graph.num_classes)
     mixed = {
         name: given.compute(class_mixing, graph, start, gate, MIXING_DEPTHS)
         for name, gate in _gates_by_name(given).items()
@@ -143,10 +142,7 @@ def chosen_node(given: Material) -> int:
 
 
 def drawn_graph(given: Material, centre: int | None = None) -> Drawing:
-    whole = given.graph.num_nodes <= MAX_DRAWN_NODES
-    if whole and given.graph.positions is not None:  # a worker is not sent the graph's own layout
-        return drawing(given.graph)
-    return given.compute(drawing, given.graph, None if whole else centre)
+    return drawing_by(given.compute, given.graph, centre)
 
 
 def _component(given: Material) -> Picture:
