@@ -12,8 +12,8 @@ from scipy import sparse
 
 from drej_core import limits
 from drej_core.data.columns import NO_NAMES, FeatureNames
-from drej_core.data.masks import split_name, splits_from_masks
-from drej_core.errors import InputError, listed
+from drej_core.data.masks import splits_from_masks
+from drej_core.errors import InputError
 
 UNLABELLED = -1
 SMALLEST_JUDGEABLE_CLASS = 5
@@ -166,8 +166,8 @@ def build_graph(
     names = tuple(map(str, class_names))
     splits = None
     if masks is not None:
-        splits, split_notes = splits_from_masks(masks, classes != UNLABELLED, ids)
-        found += [*split_notes, *_untrained_notes(splits, classes, names)]
+        splits, split_notes = splits_from_masks(masks, classes, names, ids)
+        found += split_notes
     parts = name, adjacency, x, classes, names, ids, tuple(found), directed, positions, splits
     return Graph(*parts, feature_names=feature_names or FeatureNames.numbered(range(x.shape[1])))
 
@@ -237,17 +237,6 @@ def _class_notes(labels: np.ndarray, class_names: Sequence[str]) -> list[str]:
         more = f" and {len(small) - 10} more" if len(small) > 10 else ""
         notes.append(f"Too small a class to learn and judge: {', '.join(small[:10])}{more}.")
     return notes
-
-
-def _untrained_notes(splits: np.ndarray, labels: np.ndarray, names: Sequence[str]) -> list[str]:
-    """Of the first split that scores a class without training on it."""
-    for number, parts in enumerate(splits):
-        if len(lacking := np.setdiff1d(labels[parts > 0], labels[parts == 0])):
-            return [
-                f"In {split_name(number, len(splits))}, no training node is of the class "
-                f"{listed(names[it] for it in lacking)}, so no model can learn to predict it."
-            ]
-    return []
 
 
 def counted(count: int, noun: str) -> str:

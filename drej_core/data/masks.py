@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from drej_core import limits
-from drej_core.errors import InputError
+from drej_core.errors import InputError, listed
 
 PARTS = ("training", "validation", "test")
 NO_PART = -1
 
 
 def splits_from_masks(
-    masks: Sequence[ArrayLike], labelled: np.ndarray, node_ids: Sequence[str]
+    masks: Sequence[ArrayLike], labels: np.ndarray, classes: Sequence[str], node_ids: Sequence[str]
 ) -> tuple[np.ndarray, list[str]]:
     """Splits × nodes, each an index into PARTS or NO_PART; and notes.
 
     `masks` has one for each of PARTS: a truth for each node, or a row of those for each split.
     """
     rows = [np.atleast_2d(np.asarray(mask, dtype=bool)) for mask in masks]
-    count, nodes = max(map(len, rows)), len(labelled)
+    count, nodes, labelled = max(map(len, rows)), len(labels), labels >= 0
     limits.check_limit("splits", count, limits.MAX_SPLITS)
     if any(mask.shape not in ((1, nodes), (count, nodes)) for mask in rows):
         shapes = ", ".join(str(np.shape(mask)) for mask in masks)
@@ -30,17 +30,28 @@ def splits_from_masks(
     if len(twice := np.argwhere(marks.sum(axis=0) > 1)):
         split, node = twice[0]
         parts = " and the ".join(np.array(PARTS)[marks[:, split, node]])
-        which = split_name(split, count)
+        which = _split_name(split, count)
         raise InputError(f"In {which}, node “{node_ids[node]}” is in the {parts} nodes.")
     unlabelled = int((marks.any(axis=(0, 1)) & ~labelled).sum())
     marks = marks & labelled
     if len(empty := np.argwhere(~marks.any(axis=2))):
         part, split = empty[0]
-        raise InputError(f"There is no labelled {PARTS[part]} node in {split_name(split, count)}.")
+        raise InputError(f"There is no labelled {PARTS[part]} node in {_split_name(split, count)}.")
     notes = [f"Left the nodes without a label out of the given split: {unlabelled:,}."]
     splits = np.where(marks.any(axis=0), marks.argmax(axis=0), NO_PART).astype(np.int8)
-    return splits, notes if unlabelled else []
+    return splits, (notes if unlabelled else []) + _untrained_notes(splits, labels, classes)
 
 
-def split_name(number: int, count: int) -> str:
+def _untrained_notes(splits: np.ndarray, labels: np.ndarray, classes: Sequence[str]) -> list[str]:
+    """Of the first split that scores a class without training on it."""
+    for number, parts in enumerate(splits):
+        if len(lacking := np.setdiff1d(labels[parts > 0], labels[parts == 0])):
+            return [
+                f"In {_split_name(number, len(splits))}, no training node is of the class "
+                f"{listed(classes[it] for it in lacking)}, so no model can learn to predict it."
+            ]
+    return []
+
+
+def _split_name(number: int, count: int) -> str:
     return "the given split" if count == 1 else f"given split {number + 1}"

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from drej_core import limits
-from drej_core.data.graph import UNLABELLED, Graph
+from drej_core.data.graph import Graph
 from drej_core.data.masks import NO_PART, PARTS, splits_from_masks
 from drej_core.errors import InputError, listed
 from drej_core.readers.features import blanked
@@ -157,7 +157,7 @@ def _mask(name: str, array: np.ndarray, n: int, first_id: int) -> np.ndarray:
 
 
 def _with_masks(graph: Graph, masks: Sequence[np.ndarray], names: Sequence[str]) -> Graph:
-    splits, notes = splits_from_masks(masks, graph.labels != UNLABELLED, graph.node_ids)
+    splits, notes = splits_from_masks(masks, graph.labels, graph.class_names, graph.node_ids)
     note = f"Took the split from {listed(names)}: runs use it unless the split is set to “random”."
     return replace(graph, splits=splits, notes=(*graph.notes, note, *notes))
 
