@@ -55,7 +55,7 @@ def assign_roles(edges: Table, nodes: Table | None, options: Options) -> Columns
     ends = {text for column in (source, target) if column for text in edges[column][:10_000]}
     label, node_id = _find(nodes, chosen.label), _find(nodes, chosen.id)
     if node_id is None:
-        node_id = _guess_id(nodes, ends, label)
+        node_id = _guess_id(nodes, ends, label, counted=options.first_id is not None)
     features = tuple(dict.fromkeys(_column(nodes, name) for name in chosen.features or ()))
     roles = Columns(source, target, node_id, label, features, weight, _find(nodes, chosen.split))
     if roles.split is None:
@@ -150,15 +150,17 @@ def _endpoints(edges: Table, nodes: Table | None, chosen: Columns) -> tuple[str 
     return source, target or next(spare, None)
 
 
-def _guess_id(nodes: Table, ends: set[str], label: str | None) -> str:
+def _guess_id(nodes: Table, ends: set[str], label: str | None, counted: bool) -> str:
     """A well-named column that the edges refer to, or else the one that they refer to most.
 
-    NO_COLUMN where there is none, and the edges' numbers could be those of the rows.
+    NO_COLUMN where there is none, and the edges' numbers could be those of the rows. If they are
+    `counted` from a first id, a column that holds such numbers without counting does so by chance.
     """
     wanted = set(map(spelling, ends))
     found = {}
     for column in id_candidates(nodes):
-        if column != label:
+        by_chance = counted and plain(column) not in words.IDS and not _counts_rows(nodes[column])
+        if column != label and not by_chance:
             cells = set(nodes[column])
             found[column] = len(ends & cells) or len(wanted & set(map(spelling, cells)))
             if plain(column) in words.IDS and 2 * found[column] > min(len(wanted), len(nodes)):

@@ -420,3 +420,15 @@ def test_edges_in_an_unnamed_index_are_refused():
     edges = pd.DataFrame({"p": 1, "q": 2}, pd.MultiIndex.from_arrays(PAIRS.T))
     with pytest.raises(InputError, match="reset_index"):
         load_graph(edges=edges)
+
+
+@pytest.mark.parametrize("ids", ["id,", ""])
+def test_no_feature_becomes_the_id_for_holding_a_matrixs_row_numbers(ids):
+    matrix = Upload("g.mtx", b"%%MatrixMarket matrix coordinate pattern general\n4 4 1\n1 2\n")
+    rows = zip("pqrs", ["2,oak", "7,elm", "1,oak", "30,elm"], strict=True)
+    text = f"{ids}age,class\n" + "".join(
+        f"{name + ',' if ids else ''}{row}\n" for name, row in rows
+    )
+    graph = load_graph(edges=matrix, **uploads(nodes=text))
+    assert graph.features.shape == (4, 1) and graph.edges.tolist() == [[0, 1]]
+    assert "".join(graph.node_ids) == ("pqrs" if ids else "1234")
