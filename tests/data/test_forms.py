@@ -27,7 +27,7 @@ from drej_core.readers.loading import load_graph
 from drej_core.readers.request import Request, read
 
 NAMES = st.text("abNA07 é東,;'\"<&=#.", min_size=1, max_size=5).filter(
-    lambda name: name == name.strip() and not name.startswith("# ") and name != "#"
+    lambda name: name == name.strip() and name.split()[0].strip("#")  # or its row is a comment
 )
 
 
