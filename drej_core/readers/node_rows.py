@@ -9,12 +9,18 @@ import pandas as pd
 from drej_core.data.graph import counted
 from drej_core.errors import InputError, listed
 from drej_core.readers import vocabulary as words
-from drej_core.readers.inputs import Columns
+from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.labels import spelling
-from drej_core.readers.numbering import check_same_start, first_row_number, whole_numbers
+from drej_core.readers.numbering import (
+    check_same_start,
+    consecutive,
+    first_row_number,
+    whole_numbers,
+)
 from drej_core.readers.options import Options
+from drej_core.readers.questions import AmbiguousInputError
 from drej_core.readers.table import Table
-from drej_core.readers.vocabulary import plain
+from drej_core.readers.vocabulary import called, plain
 
 
 def node_rows(
@@ -113,14 +119,33 @@ def renumbered(mentioned: np.ndarray, ids: list[str], first_id: int | None) -> n
         if first_id is None:
             return mentioned
         raise InputError(f"A first id is given, but the edges name {listed(mentioned, 3)}.")
-    if numbers is not None and np.ptp(numbers) == len(ids) - 1:
-        if first_id is None:
-            check_same_start(ends, int(numbers.min()), int(numbers.max()))
-            return mentioned
-        return np.array([str(end - first_id + int(numbers.min())) for end in ends.tolist()], object)
     if first_id is None:
+        if numbers is not None and np.ptp(numbers) == len(ids) - 1:
+            check_same_start(ends, int(numbers.min()), int(numbers.max()))
         return mentioned
-    return np.array(ids, object)[ends - first_row_number(ends, len(ids), first_id)]
+    if (counts := consecutive(ids)) is None:
+        return np.array(ids, object)[ends - first_row_number(ends, len(ids), first_id)]
+    by_number = dict(zip(counts.tolist(), ids, strict=True))
+    meant = (ends - first_id + counts.min()).tolist()
+    return np.array([by_number.get(it, str(it)) for it in meant], object)
+
+
+def noting_order(nodes: Table, ids: list[str], column: str, guessed: bool) -> Table:
+    """For edges that count from a first id: whether they follow the ids or the rows."""
+    if (counts := consecutive(ids)) is None:
+        why = f"the ids in “{column}” are not consecutive numbers"
+        return nodes.noting(f"{why}, so the edges count the nodes in the table's order.")
+    if (np.diff(counts) == 1).all():
+        return nodes
+    if guessed and plain(column) not in (*words.IDS, *words.ROW_NUMBERS):
+        names = next(iter(called(nodes.columns, words.IDS)), NO_COLUMN)
+        raise AmbiguousInputError(
+            f"{nodes.name}: “{column}” numbers the nodes in another order than the table's. Which "
+            "order do the edges count in?",
+            "id_column",
+            {f"That of “{column}”, which is the id": column, "The table's": names},
+        )
+    return nodes.noting(f"the edges count the nodes in the order of “{column}”, not the table's.")
 
 
 def match(mentioned: np.ndarray, ids: list[str]) -> tuple[np.ndarray, list[str], list[str]]:

@@ -1,7 +1,7 @@
 """Edges that name nodes by number: which node does the first number stand for?"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from drej_core.readers.labels import spelling
 from drej_core.readers.questions import AmbiguousInputError
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})")
+_PADDING = re.compile(r"^0+(?=\d)")
 
 
 def whole_numbers(texts: Iterable[str]) -> np.ndarray | None:
@@ -20,6 +21,14 @@ def whole_numbers(texts: Iterable[str]) -> np.ndarray | None:
             return None
         numbers.append(int(text))
     return np.array(numbers, np.int64)
+
+
+def consecutive(texts: Collection[str]) -> np.ndarray | None:
+    """The numbers, if they fill a range in some order. They may be padded, as 007 is."""
+    numbers = whole_numbers(_PADDING.sub("", text) for text in texts)
+    if numbers is None or not len(set(numbers)) == len(texts) == np.ptp(numbers) + 1:
+        return None
+    return numbers
 
 
 def check_same_start(ends: np.ndarray, first: int, last: int) -> None:

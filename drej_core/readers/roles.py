@@ -16,7 +16,7 @@ from drej_core.readers import vocabulary as words
 from drej_core.readers.features import blanked, holds_numbers
 from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.labels import holds_classes, read_classes, spelling
-from drej_core.readers.numbering import whole_numbers
+from drej_core.readers.numbering import consecutive, whole_numbers
 from drej_core.readers.numbers import is_missing, is_number, readings
 from drej_core.readers.options import Options
 from drej_core.readers.own_split import mask_columns, names_parts
@@ -176,8 +176,7 @@ def _guess_id(nodes: Table, ends: set[str], label: str | None, counted: bool) ->
 
 
 def _counts_rows(cells: np.ndarray) -> bool:
-    numbers = whole_numbers(cells)
-    return numbers is not None and np.ptp(numbers) == len(cells) - 1
+    return consecutive(cells) is not None
 
 
 def _could_be_rows(ends: set[str], rows: int) -> bool:

@@ -51,7 +51,7 @@ class Tables:
     edges: Table
     nodes: Table | None
     fixed: Columns = Columns()  # noqa: RUF009 (the format's roles, unless others are chosen)
-    first_id: int | None = None  # where the format settles it
+    matrix_rows: int | None = None  # if the edges are a matrix's, which counts from 1
 
     def settle(self, options: Options) -> Options:
         fixed: dict[str, Any] = {
@@ -59,8 +59,8 @@ class Tables:
             for role, name in vars(self.fixed).items()
             if name and getattr(options.columns, role) is None
         }
-        if self.first_id is not None:
-            fixed["first_id"] = self.first_id
+        if self.matrix_rows is not None:
+            fixed["first_id"] = 1
         return replace(options, **fixed)
 
 
@@ -77,7 +77,9 @@ def read_graph(edges: Any, nodes: Any, labels: Any, features: Any, options: Opti
 
 def finish(found: Tables | Graph, options: Options) -> Graph:
     if isinstance(found, Tables):
-        return graph_from_tables(found.name, found.edges, found.nodes, found.settle(options))
+        graph = graph_from_tables(found.name, found.edges, found.nodes, found.settle(options))
+        _check_a_row_each(found, graph.num_nodes)  # only now, as a table may end in a total
+        return graph
     named = options.columns
     if replace(named, weight=named.weight or None, split=named.split or None) != Columns():
         raise InputError(f"A column is named, but {found.name} has no columns to choose from.")
@@ -130,12 +132,20 @@ def _matrix_market(file: Upload, nodes: Any, options: Options) -> Tables | Graph
     if nodes is None:
         return graph_from_arrays(file.name, matrix, None, None, options)
     node_table = _node_table(_sheets(nodes, _NODE_TABLE, options), options)
-    if len(node_table) < matrix.shape[0]:
+    edges, rows = matrix_table(file.name, matrix), matrix.shape[0]
+    if options.first_id not in (None, 1):
+        edges = edges.noting("ignored the first id, as a matrix's first row is its first node.")
+    found = Tables(file.name, edges, node_table, matrix_rows=rows)
+    _check_a_row_each(found, min(len(node_table), rows))
+    return found
+
+
+def _check_a_row_each(found: Tables, nodes: int) -> None:
+    if found.nodes is not None and found.matrix_rows not in (None, nodes):
         raise InputError(
-            f"{file.name} has {matrix.shape[0]:,} rows, but {node_table.name} only "
-            f"{len(node_table):,}. There must be one of each for every node."
+            f"{found.name} has {found.matrix_rows:,} rows, but {found.nodes.name} has {nodes:,}. "
+            "There must be one of each for every node."
         )
-    return Tables(file.name, matrix_table(file.name, matrix), node_table, first_id=1)
 
 
 def _is_whole_graph(source: Any) -> bool:

@@ -11,7 +11,7 @@ from drej_core.readers.edge_rows import check_is_edge_list, edge_rows, weighted_
 from drej_core.readers.features import fill_gaps, read_features
 from drej_core.readers.inputs import NO_COLUMN, Columns
 from drej_core.readers.labels import Classes, read_classes
-from drej_core.readers.node_rows import match, node_rows, renumbered, rows_as_ids
+from drej_core.readers.node_rows import match, node_rows, noting_order, renumbered, rows_as_ids
 from drej_core.readers.options import Options
 from drej_core.readers.own_split import split_columns, with_split_columns
 from drej_core.readers.questions import AmbiguousInputError
@@ -41,6 +41,8 @@ def graph_from_tables(name: str, edges: Table, nodes: Table | None, options: Opt
     nodes, ids = node_rows(nodes, roles, set(mentioned), options)
     if not roles.id:
         nodes, ids = rows_as_ids(nodes, mentioned, options.first_id)
+    elif options.first_id is not None and ids:
+        nodes = noting_order(nodes, ids, roles.id, guessed=chosen.id is None)
     number, strays, match_notes = match(renumbered(mentioned, ids, options.first_id), ids)
     matched = len(mentioned) - len(strays)
     doubtful = chosen.id is None and plain(str(roles.id)) not in words.IDS

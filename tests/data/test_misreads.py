@@ -432,3 +432,41 @@ def test_no_feature_becomes_the_id_for_holding_a_matrixs_row_numbers(ids):
     graph = load_graph(edges=matrix, **uploads(nodes=text))
     assert graph.features.shape == (4, 1) and graph.edges.tolist() == [[0, 1]]
     assert "".join(graph.node_ids) == ("pqrs" if ids else "1234")
+
+
+def with_matrix(header, ids, **options):
+    """Four nodes, of which the matrix links its first two."""
+    matrix = Upload("g.mtx", b"%%MatrixMarket matrix coordinate pattern general\n4 4 1\n1 2\n")
+    rows = (f"{name},{['oak', 'elm'][row % 2]}\n" for row, name in enumerate(ids.split()))
+    return load_graph(edges=matrix, **uploads(nodes=f"{header},class\n{''.join(rows)}"), **options)
+
+
+@pytest.mark.parametrize(
+    ("ids", "linked", "note"),
+    [
+        ("3 1 4 2", [1, 3], "in the order of “id”"),
+        ("09 07 10 08", [1, 3], "in the order of “id”"),
+        ("3 1 44 2", [0, 1], "in the table's order"),
+    ],
+)
+def test_a_matrix_says_in_which_order_it_took_the_nodes(ids, linked, note):
+    graph = with_matrix("id", ids)
+    assert graph.edges.tolist() == [linked] and noted(graph, note)
+
+
+def test_a_ranking_beside_a_matrix_is_not_taken_for_the_id_unasked():
+    table = "name,rank", "p,3 q,1 r,4 s,2"
+    with pytest.raises(AmbiguousInputError, match="“rank” numbers the nodes") as asked:
+        with_matrix(*table)
+    by_rank, by_row = (with_matrix(*table, id_column=it) for it in asked.value.answers.values())
+    assert (by_rank.edges.tolist(), by_row.edges.tolist()) == ([[1, 3]], [[0, 1]])
+
+
+@pytest.mark.parametrize("ids", ["p q r", "p q r s t"])
+def test_a_matrix_needs_one_row_for_each_node(ids):
+    with pytest.raises(InputError, match="one of each for every node"):
+        with_matrix("id", ids)
+
+
+def test_a_matrix_takes_no_first_id():
+    assert noted(with_matrix("id", "p q r s", first_id=0), "ignored the first id")
