@@ -43,14 +43,14 @@ def splits_from_masks(
 
 
 def _untrained_notes(splits: np.ndarray, labels: np.ndarray, classes: Sequence[str]) -> list[str]:
-    """Of the first split that scores a class without training on it."""
-    for number, parts in enumerate(splits):
-        if len(lacking := np.setdiff1d(labels[parts > 0], labels[parts == 0])):
-            return [
-                f"In {_split_name(number, len(splits))}, no training node is of the class "
-                f"{listed(classes[it] for it in lacking)}, so no model can learn to predict it."
-            ]
-    return []
+    lacking = [np.setdiff1d(labels[parts > 0], labels[parts == 0]) for parts in splits]
+    if not (short := [number for number, it in enumerate(lacking) if len(it)]):
+        return []
+    which = _split_name(short[0], len(splits))
+    if short[1:]:
+        which = f"{len(short)} of the given splits"
+    names = listed(classes[it] for it in np.unique(np.concatenate(lacking)))
+    return [f"In {which}, a class has no training node, so no model can learn it: {names}."]
 
 
 def _split_name(number: int, count: int) -> str:

@@ -148,5 +148,5 @@ def test_a_class_that_the_split_never_trains_on_is_named():
 
     moved = np.where((CLEAN.labels == 1) & (WORDS == "train"), "test", WORDS)
     [note] = notes(moved)
-    assert f"the class “{CLEAN.class_names[1]}”," in note
+    assert note.endswith(f": “{CLEAN.class_names[1]}”.")
     assert notes(WORDS) == notes(np.where(CLEAN.labels == 1, "", WORDS)) == []
