@@ -100,7 +100,8 @@ def show_evidence(results: Results) -> None:
             if group:
                 st.markdown(f"**{group[0].upper()}{group[1:]}**")
             chart(f"gaps-{place}", verdict_gaps(*judged, group=group), subject=question)
+    control = ", except for the accuracy that the MLP loses" if question == "Q2" else ""
     st.caption(
         "Each dot is a difference in test accuracy, paired by split. Right of zero favours the "
-        "paper, except for the MLP's loss. A verdict's bars hold all at once with 95% confidence."
+        f"paper{control}. A verdict's bars hold all at once with 95% confidence."
     )
