@@ -64,7 +64,7 @@ def short_runs_note(graph: Graph, base: Config) -> str:
         return ""
     return (
         f"On a graph this large each run has at most {base.max_epochs} epochs, at the learning "
-        f"rate {base.learning_rate}. Full runs may score more: choose full_runs (--full-runs)."
+        f"rate {base.learning_rate}. “Full runs” (--full-runs, full_runs=True) may score more."
     )
 
 
