@@ -104,14 +104,14 @@ def chromium():
 class Tab:
     """A browser tab on the app, which notes script errors and blocks outside requests."""
 
-    def __init__(self, browser, url, size=(1440, 900), scheme="light", beside=None):
+    def __init__(self, browser, url, size=(1440, 900), scheme="light", beside=None, touch=False):
         """Each is a browser of its own, unless it is opened `beside` another tab."""
         self.url, self.problems = url, []
         viewport = {"width": size[0], "height": size[1]}
         self.context = (
             beside.context
             if beside
-            else browser.new_context(viewport=viewport, color_scheme=scheme)
+            else browser.new_context(viewport=viewport, color_scheme=scheme, has_touch=touch)
         )
         self.context.set_default_timeout(45_000)
         self.context.route(re.compile(f"^https?://(?!{url.removeprefix('http://')}/)"), self._block)

@@ -15,6 +15,14 @@ def click_tile(tab, label):
     tab.page.mouse.up()
 
 
+def swipe(tab, xs, y):
+    browser = tab.context.new_cdp_session(tab.page)
+    first, *later = ([{"x": x, "y": y}] for x in xs)
+    steps = [("touchStart", first), *(("touchMove", it) for it in later), ("touchEnd", [])]
+    for kind, points in steps:
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 def test_from_the_answer_to_another_cell_to_the_playground(tab):
     tab.open("tune?dataset=opposites&max_epochs=30&learning_rate=0.05").text("Done:")
     tab.text("✓ γ = {2")
@@ -73,3 +81,24 @@ def test_a_stopped_tuning_keeps_its_estimate_and_tells_no_test_score(tab):
     tab.text("No two training nodes were found at distance 1, 2, 3, 4")
     tab.at_rest().button("Resume").click()
     expect(tab.button("Stop")).to_be_visible()
+
+
+def test_a_finger_scrolls_and_taps_the_map_and_a_cell_leaves_no_setting_behind(new_tab):
+    tab = new_tab(size=(390, 1500), touch=True)
+    tab.open("tune?dataset=karate&max_epochs=3").text("Done:")
+    chart = tab.at_rest().chart("map")
+    box = chart.locator(".heatmap-label", has_text=re.compile(r"\d")).first.bounding_box()
+    tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    tab.text("1 layer, own weights: trained")
+    tab.at_rest()
+    swipe(tab, range(300, 170, -10), box["y"] + 100)
+    tab.page.wait_for_function(
+        "it => it.getBoundingClientRect().x < -50", arg=chart.element_handle()
+    )
+
+    tab.at_rest().button("Open in the Playground").click()
+    expect(tab.page).to_have_url(re.compile(r"/\?.*kernel_weights=own"))
+    tab.page.set_viewport_size({"width": 1440, "height": 900})
+    tab.go_to("Tune γ")
+    tab.text("Done:")
+    expect(tab.page).not_to_have_url(re.compile("kernel_weights"))

@@ -9,6 +9,7 @@ from session.live import live, stop_or_resume, sweep_progress
 from session.visitor import current_visitor
 from views.tune.answer import answer_panel, estimate_caption
 from views.tune.folds import folded_panels, table_downloads
+from views.tune.opening import restore_own_settings
 from views.tune.plan import full_runs_switch, hand_controls, plan_for
 from views.tune.selection import cell_controls, select_clicked, selected_config
 from widgets.chart import chart
@@ -17,6 +18,7 @@ from widgets.controls import scene_bar
 _CATCH_UP_SECONDS = 0.3  # for a tuning that only reads the store, so that the map does not blink
 
 visitor = current_visitor()
+restore_own_settings(visitor)
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     st.title("Which γ suits this graph?", anchor=False, width="content")
     graph = scene_bar(shown=(), hidden=("layers", "dilations"))

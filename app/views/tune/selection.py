@@ -9,6 +9,7 @@ from drej_core.sweeps.tuner.estimate import DEPTHS, RATES, Point, point_of
 from drej_core.sweeps.tuner.tuning import Tuning
 from drej_core.training.config import Config
 from session.visitor import Visitor
+from views.tune.opening import open_in_playground
 from views.tune.plan import add_cell
 from widgets.bound import bound, redraw
 
@@ -88,5 +89,4 @@ def cell_controls(visitor: Visitor, tuning: Tuning, config: Config) -> None:
         raced = config in tuning.also or (cell is not None and len(cell.runs) > 1)
         st.button("Train this cell", key="tune-train", disabled=raced, on_click=train)
         if st.button("Open in the Playground"):
-            visitor.use_config(config)
-            st.switch_page("views/playground/page.py")
+            open_in_playground(visitor, config)

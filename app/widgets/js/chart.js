@@ -30,6 +30,7 @@ function themedLayout({ layout }, { ink, paper, font, scale }) {
     font: { color: ink, family: font, size: TEXT_SIZE * scale },
     paper_bgcolor: paper,
     plot_bgcolor: paper,
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : layout.dragmode, // a swipe scrolls
     margin: { l: 10, t: 10, b: 10, ...layout.margin, r: (layout.margin?.r ?? 10) * scale },
   };
 }
@@ -60,6 +61,9 @@ function createChart(parent, click) {
   parent.append(root, spoken);
   let data, onScreen, layout, config, listening, size;
   let cursor = -1; // among the choices
+  let swiped = false; // Plotly takes the end of a swipe for a click
+  root.onpointerdown = () => (swiped = false);
+  root.onpointercancel = () => (swiped = true);
 
   onKeys(root, (key) => {
     const all = choices(onScreen, layout);
@@ -134,7 +138,7 @@ function createChart(parent, click) {
     Plotly.react(root, onScreen.map((trace) => ({ ...trace, meta: undefined })), sized, config);
     if (listening) return;
     listening = true;
-    root.on("plotly_click", ({ points }) => data.clickable && click(points[0].customdata));
+    root.on("plotly_click", ({ points }) => data.clickable && !swiped && click(points[0].customdata));
   }
 
   const resizer = new ResizeObserver(() => {
