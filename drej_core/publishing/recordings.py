@@ -46,7 +46,7 @@ def recorded_jobs(
             store.write(_key(graph, job.config), recording := _encode(job))
             jobs[job.config] = _decode(graph, job.config, recording)
             show(len(jobs), len(configs))
-    return jobs
+    return {config: jobs[config] for config in configs}
 
 
 def _key(graph: Graph, config: Config) -> str:
