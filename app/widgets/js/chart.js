@@ -62,8 +62,8 @@ function createChart(parent, click) {
   let data, onScreen, layout, config, listening, size;
   let cursor = -1; // among the choices
   let swiped = false; // Plotly takes the end of a swipe for a click
-  root.onpointerdown = () => (swiped = false);
-  root.onpointercancel = () => (swiped = true);
+  root.addEventListener("pointerdown", () => (swiped = false));
+  root.addEventListener("pointercancel", () => (swiped = true));
 
   onKeys(root, (key) => {
     const all = choices(onScreen, layout);
