@@ -151,7 +151,7 @@ def test_a_browser_that_is_several_runs_behind_can_draw_them_all(tab):
         seen, line.held = line.held, []
         tab.page.get_by_role("slider", name="Depth").press(f"Arrow{key}")
         line.wait_for(f"layers={layers}")
-        line.wait_for("def forward")  # the end of the page
+        line.wait_for("The layer's code")  # the end of the page
         line.held[:0] = seen
     assert not any(ForwardMsg.FromString(it).ref_hash for it in line.held)
     line.release()
