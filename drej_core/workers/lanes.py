@@ -49,7 +49,7 @@ class ProcessLane:
         self._changing = threading.Lock()
 
     def connect(self) -> bool:
-        self.interrupt()
+        self._end()
         with self._changing:
             if self._closed:
                 return False
@@ -83,6 +83,10 @@ class ProcessLane:
     def close(self) -> None:
         with self._changing:
             self._closed = True
+        self._end()
+
+    def _end(self) -> None:
+        """A dying worker's pipe closes early: unless it is waited for, it stays as a zombie."""
         self.interrupt()
         if self.process is not None:
             self.process.join()
