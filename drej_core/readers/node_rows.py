@@ -114,12 +114,12 @@ def renumbered(mentioned: np.ndarray, ids: list[str], first_id: int | None) -> n
     """The ids that the edges mean. Their first is the lowest of a run of ids, or else row one."""
     if (first_id is None and set(mentioned) <= set(ids)) or not len(mentioned):
         return mentioned
-    ends, numbers = whole_numbers(mentioned), whole_numbers(ids)
-    if ends is None:
+    if (ends := whole_numbers(mentioned)) is None:
         if first_id is None:
             return mentioned
         raise InputError(f"A first id is given, but the edges name {listed(mentioned, 3)}.")
     if first_id is None:
+        numbers = whole_numbers(ids)
         if numbers is not None and np.ptp(numbers) == len(ids) - 1:
             check_same_start(ends, int(numbers.min()), int(numbers.max()))
         return mentioned

@@ -136,7 +136,8 @@ def _matrix_market(file: Upload, nodes: Any, options: Options) -> Tables | Graph
     if options.first_id not in (None, 1):
         edges = edges.noting("ignored the first id, as a matrix's first row is its first node.")
     found = Tables(file.name, edges, node_table, matrix_rows=rows)
-    _check_a_row_each(found, min(len(node_table), rows))
+    if len(node_table) < rows:  # a longer table is judged once it is read
+        _check_a_row_each(found, len(node_table))
     return found
 
 

@@ -422,23 +422,24 @@ def test_edges_in_an_unnamed_index_are_refused():
         load_graph(edges=edges)
 
 
+MATRIX = Upload("g.mtx", b"%%MatrixMarket matrix coordinate pattern general\n4 4 1\n1 2\n")
+
+
 @pytest.mark.parametrize("ids", ["id,", ""])
 def test_no_feature_becomes_the_id_for_holding_a_matrixs_row_numbers(ids):
-    matrix = Upload("g.mtx", b"%%MatrixMarket matrix coordinate pattern general\n4 4 1\n1 2\n")
     rows = zip("pqrs", ["2,oak", "7,elm", "1,oak", "30,elm"], strict=True)
     text = f"{ids}age,class\n" + "".join(
         f"{name + ',' if ids else ''}{row}\n" for name, row in rows
     )
-    graph = load_graph(edges=matrix, **uploads(nodes=text))
+    graph = load_graph(edges=MATRIX, **uploads(nodes=text))
     assert graph.features.shape == (4, 1) and graph.edges.tolist() == [[0, 1]]
     assert "".join(graph.node_ids) == ("pqrs" if ids else "1234")
 
 
 def with_matrix(header, ids, **options):
     """Four nodes, of which the matrix links its first two."""
-    matrix = Upload("g.mtx", b"%%MatrixMarket matrix coordinate pattern general\n4 4 1\n1 2\n")
     rows = (f"{name},{['oak', 'elm'][row % 2]}\n" for row, name in enumerate(ids.split()))
-    return load_graph(edges=matrix, **uploads(nodes=f"{header},class\n{''.join(rows)}"), **options)
+    return load_graph(edges=MATRIX, **uploads(nodes=f"{header},class\n{''.join(rows)}"), **options)
 
 
 @pytest.mark.parametrize(
