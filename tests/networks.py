@@ -3,7 +3,13 @@
 import numpy as np
 import torch
 
+from drej_core.nn.catalogue import MODELS
 from drej_core.nn.network import build_network
+
+VARIANTS = [{"model": name} for name in MODELS]
+VARIANTS += [{"model": name, "neighbours": "knn"} for name in ("gcn", "resgcn", "densegcn")]
+VARIANTS += [{"model": "jk", "readout": "lstm"}, {"model": "graphdrej-gate", "aggregate": "max"}]
+VARIANTS += [{"kernel_weights": "own", "dilations": "1/2,3"}, {"model": "gcn", "classifier": False}]
 
 
 def perturbed(graph, config, noise=0.2, for_training=False):

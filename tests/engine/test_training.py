@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from graphs import random_graph
+from networks import VARIANTS
 
 from drej_core import Config, InputError, Trainer, load_graph, train
 from drej_core.data.graph import build_graph
@@ -16,11 +17,6 @@ from drej_core.nn.catalogue import MODELS
 from drej_core.nn.network import build_network
 from drej_core.ops.dropout import dropout
 from drej_core.training.restore import trained_network
-
-VARIANTS = [{"model": name} for name in MODELS]
-VARIANTS += [{"model": name, "neighbours": "knn"} for name in ("gcn", "resgcn", "densegcn")]
-VARIANTS += [{"model": "jk", "readout": "lstm"}, {"model": "graphdrej-gate", "aggregate": "max"}]
-VARIANTS += [{"kernel_weights": "own", "dilations": "1/2,3"}, {"model": "gcn", "classifier": False}]
 
 
 def same_weights(one, other):
@@ -42,14 +38,6 @@ def test_every_model_trains_at_any_depth_and_leaves_torchs_generator_alone(varia
         assert run.probabilities.sum(axis=1) == pytest.approx(1, abs=1e-5)
         assert np.array_equal(run.predictions, run.probabilities.argmax(axis=1))
     assert torch.equal(state, torch.get_rng_state())
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_cuda_agrees_with_the_cpu(variant):
-    config = Config(max_epochs=2, rejection=True, **variant)
-    cpu, cuda = (train(random_graph(), config.but(device=it)) for it in ("cpu", "cuda"))
-    assert cuda.history[-1].val_loss == pytest.approx(cpu.history[-1].val_loss, rel=0.02)
 
 
 def test_the_same_seed_gives_the_same_run_whatever_else_runs():
