@@ -24,7 +24,7 @@ from drej_core.errors import InputError
 from drej_core.nn import formulas
 from drej_core.nn.catalogue import MODELS
 from drej_core.nn.entry import Entry, Plugin
-from drej_core.nn.user_code import blaming, users_modules
+from drej_core.nn.user_code import blaming, resolve_lazy_imports, users_modules
 
 _PICKLED = "<registered from Python>"
 _NAME = re.compile(r"[a-z][a-z0-9_.+-]{0,39}")
@@ -132,7 +132,7 @@ class PackedPlugin:
     code: bytes  # the file's source or, if Python code registered it, its pickled entry
 
     @classmethod
-    def of(cls, model: str) -> "PackedPlugin | None":
+    def of(cls, model: str) -> PackedPlugin | None:
         entry = MODELS[model]
         if (plugin := entry.plugin) is None:
             return None
@@ -165,10 +165,12 @@ def _models_of(path: str, source: bytes) -> dict[str, Entry]:
     module = types.ModuleType(f"drej_plugin_{_digest(path)}")
     module.__file__, sys.modules[module.__name__] = path, module
     with blaming(f"The plug-in {name}"), _running(path) as loaded, _neighbours_first(path):
+        known = set(sys.modules)
         # PyG reads its layers' source, which a cluster's worker has in no file.
         lines = decode_source(source).splitlines(keepends=True)
         linecache.cache[path] = (len(source), None, lines, path)
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        resolve_lazy_imports(module, known)
     if not loaded.models:
         raise InputError(f"The plug-in {name} never calls register_layer.")
 

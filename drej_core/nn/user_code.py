@@ -6,9 +6,10 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 from drej_core.errors import InputError, UnfinishedError, explaining_lack_of_memory
 
@@ -38,6 +39,17 @@ def users_modules(names: Iterable[str]) -> dict[str, Path]:
         for name, file in found.items()
         if is_users_file(file) and Path(file).is_file()
     }
+
+
+def resolve_lazy_imports(module: ModuleType, known: set[str]) -> None:
+    """Run the `lazy import`s of a module, and of the user's modules that are not `known`."""
+    for name in list(vars(module)):
+        with suppress(ImportError):  # it fails if it is ever used
+            getattr(module, name)
+    new = set(sys.modules) - known
+    known |= new
+    for name in users_modules(new):
+        resolve_lazy_imports(sys.modules[name], known)
 
 
 @contextmanager

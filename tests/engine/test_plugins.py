@@ -211,6 +211,21 @@ def test_an_edit_never_serves_a_stale_result(plugin, pool):
     assert seen[0] != seen[1] != seen[2]
 
 
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports need Python 3.15")
+def test_an_edit_shows_through_lazy_imports(tmp_path):
+    plugin = tmp_path / "light.py"
+    plugin.write_text(
+        "lazy import not_installed, nearer, drej_core\ndrej_core.register_layer('light', max)"
+    )
+    (tmp_path / "nearer.py").write_text("lazy from farther import B\nA = 1")
+    versions = set()
+    for value in (1, 2):
+        (tmp_path / "farther.py").write_text(f"lazy from nearer import A\nB = {value}")
+        load_plugin(plugin)
+        versions.add(MODELS["light"].version)
+    assert len(versions) == 2
+
+
 def test_a_layer_registered_in_python_reaches_the_workers(pool):
     graph = random_graph()
     for heads in (1, 2):
