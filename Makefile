@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN = .venv/bin
 
 .PHONY: run test lint
@@ -14,8 +14,10 @@ lint: .venv/tools-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/app-installed: requirements.txt pyproject.toml
+.venv:
 	$(PYTHON) -m venv .venv
+
+.venv/app-installed: requirements.txt pyproject.toml | .venv
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 

@@ -30,7 +30,7 @@ class Setting:
             return self.words[word]
         try:
             return self._convert(value)
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             shown = repr(value) if len(repr(value)) <= 40 else repr(value)[:40] + "…"
             raise InputError(f"{name} must be {self.expected}, not {shown}.") from None
 

@@ -7,7 +7,7 @@ from driving import ROOT
 from packaging.requirements import Requirement
 
 PINS = [
-    Requirement(line)
+    Requirement(line.partition("  #")[0])
     for line in (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     if line and not line.startswith(("#", "-"))
 ]
@@ -34,12 +34,12 @@ def on(environment, requirements):
 @pytest.mark.parametrize(
     ("environment", "torch"),
     [
-        (platform("linux", "6.1.0-18-amd64", "#1 SMP Debian 6.1.76-1 (2024-02-01)"), "2.13.0"),
-        (platform("linux", "6.8.0-40-generic", "#40~22.04.3-Ubuntu SMP"), "2.13.0"),
-        (WINDOWS, "2.14.1"),
-        (platform("win32", "2022Server", "10.0.20348"), "2.14.1"),
+        (platform("linux", "6.1.0-18-amd64", "#1 SMP Debian 6.1.76-1 (2024-02-01)"), "2.15.0"),
+        (platform("linux", "6.8.0-40-generic", "#40~22.04.3-Ubuntu SMP"), "2.15.0"),
+        (WINDOWS, "2.15.0"),
+        (platform("win32", "2022Server", "10.0.20348"), "2.15.0"),
         *((mac(darwin), "2.11.0") for darwin in ("20.6.0", "21.6.0", "22.6.0")),  # macOS 11 to 13
-        *((mac(darwin), "2.13.0") for darwin in ("23.0.0", "25.1.0")),
+        *((mac(darwin), "2.15.0") for darwin in ("23.0.0", "25.1.0")),
     ],
 )
 def test_one_pin_for_each_library_and_within_its_range(environment, torch):

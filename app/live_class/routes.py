@@ -158,5 +158,5 @@ def _require_presenter(request: Request) -> None:
 def _number(request: Request, name: str) -> int:
     try:
         return int(request.query_params[name])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise HTTPException(400, f"{name} must be a whole number.") from None

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from concurrent import futures
 from contextlib import contextmanager
-from typing import TypeVar
 
 import streamlit as st
 from streamlit import runtime
@@ -16,19 +15,18 @@ from drej_core.workers.pool import shared_pool
 from drej_core.workers.task import Task
 from session.visitor import current_visitor
 
-T = TypeVar("T")
 _LOOK_SECONDS = 0.1
 _LINGER_SECONDS = 0.5  # for a rerun of the page to ask for the same task again
 
 
-def computed(
+def computed[T](
     function: Callable[..., T], graph: Graph, *args: Hashable, doing: str = "Computing…"
 ) -> T:
     """`function(graph, *args)`, from a worker or from memory. See `Task.on_graph`."""
     return result_of(Task.on_graph(function, graph, *args), doing)
 
 
-def result_of(task: Task[T], doing: str = "Computing…") -> T:
+def result_of[T](task: Task[T], doing: str = "Computing…") -> T:
     with _asking(task, current_visitor().owner) as asked:
         if not _ends_soon(asked):
             with st.spinner(doing):
@@ -37,7 +35,7 @@ def result_of(task: Task[T], doing: str = "Computing…") -> T:
         return asked.result()
 
 
-def on_demand(make_task: Callable[[], Task[T]]) -> Callable[[], T]:
+def on_demand[T](make_task: Callable[[], Task[T]]) -> Callable[[], T]:
     """For a download button, which calls it on a click and outside the page's script."""
     owner, context = current_visitor().owner, get_script_run_ctx()
 
@@ -52,7 +50,7 @@ def on_demand(make_task: Callable[[], Task[T]]) -> Callable[[], T]:
 
 
 @contextmanager
-def _asking(task: Task[T], owner: Hashable) -> Iterator[Task[T]]:
+def _asking[T](task: Task[T], owner: Hashable) -> Iterator[Task[T]]:
     pool = shared_pool()
     asked = pool.start(task, owner)
     try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -26,7 +26,6 @@ PIN_LETTERS = "ABCDE"
 # Keywords of a Config. Unlike one, they keep γ through a model that does not read it, and they
 # follow an edit of a plug-in.
 Settings = dict[str, Any]
-S = TypeVar("S", bound=Sweep)
 
 
 @dataclass(eq=False)
@@ -194,7 +193,7 @@ class Visitor:
         new = Sweep(graph, configs, seeds, race=race, reuse=reuse, owner=self.owner)
         return self.keep_running(slot, new, restart)
 
-    def keep_running(self, slot: str, new: S, restart: bool = False) -> S:
+    def keep_running[S: Sweep](self, slot: str, new: S, restart: bool = False) -> S:
         """Starts `new` in place of what `slot` holds, unless that asks for the same."""
         old = self.sweeps.get(slot)
         if isinstance(old, type(new)) and old.request == new.request and not restart:

@@ -21,7 +21,7 @@ class Confusion:
     counts: np.ndarray  # a row for each true class, and a column for each predicted one
 
     @classmethod
-    def of(cls, graph: Graph, run: Run, part: Part = "val") -> "Confusion":
+    def of(cls, graph: Graph, run: Run, part: Part = "val") -> Confusion:
         nodes = getattr(run.split, part)
         labels, predictions = graph.labels[nodes], run.predictions[nodes]
         counts = confusion(labels, predictions, graph.num_classes)

@@ -37,7 +37,7 @@ class Sketch:
     links: tuple[str, ...]  # two names each, as in "AB"
 
     @classmethod
-    def read(cls, nodes: str, links: str = "") -> "Sketch":
+    def read(cls, nodes: str, links: str = "") -> Sketch:
         """From text such as "A_9_20_50 B_-1.5_80_50" (name, value, x, y) and "AB"."""
         listed_nodes, listed_links = nodes.split(), links.split()
         limits.check_limit("nodes", len(listed_nodes), len(NAMES))
@@ -94,7 +94,7 @@ class HandLayer:
     weight: float = LAYER_SETTINGS["weight"].default
 
     @classmethod
-    def read(cls, given: Mapping[str, object]) -> "HandLayer":
+    def read(cls, given: Mapping[str, object]) -> HandLayer:
         """From values or their text. What is left out has its default."""
         specs = LAYER_SETTINGS.items()
         layer = cls(**{name: it.check(name, given.get(name, it.default)) for name, it in specs})

@@ -16,7 +16,7 @@ class FeatureNames(NamedTuple):
     text_columns: tuple[str, ...] = ()
 
     @classmethod
-    def numbered(cls, columns: Iterable[int]) -> "FeatureNames":
+    def numbered(cls, columns: Iterable[int]) -> FeatureNames:
         """For an array's columns, given from 0."""
         return cls(tuple(f"x{column + 1}" for column in columns))
 

@@ -110,7 +110,7 @@ class Graph:
         return digest.hexdigest()
 
     @cached_property
-    def nameless(self) -> "Graph":
+    def nameless(self) -> Graph:
         """Only what the fingerprint covers, so it may be shared with whoever has an equal graph."""
         blank = ("",) * self.num_classes
         unnamed = replace(self, name="", class_names=blank, feature_names=NO_NAMES)
@@ -230,7 +230,7 @@ def _class_notes(labels: np.ndarray, class_names: Sequence[str]) -> list[str]:
     sizes = np.bincount(labels[labels != UNLABELLED], minlength=len(class_names))
     small = [
         f"“{name}” ({counted(size, 'node')})"
-        for name, size in zip(class_names, sizes, strict=True)
+        for name, size in zip(class_names, sizes.tolist(), strict=True)
         if size < SMALLEST_JUDGEABLE_CLASS
     ]
     if small:

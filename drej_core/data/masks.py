@@ -28,14 +28,14 @@ def splits_from_masks(
     marks = np.stack(np.broadcast_arrays(*rows))
 
     if len(twice := np.argwhere(marks.sum(axis=0) > 1)):
-        split, node = twice[0]
+        split, node = twice[0].tolist()
         parts = " and the ".join(np.array(PARTS)[marks[:, split, node]])
         which = _split_name(split, count)
         raise InputError(f"In {which}, node “{node_ids[node]}” is in the {parts} nodes.")
     unlabelled = int((marks.any(axis=(0, 1)) & ~labelled).sum())
     marks = marks & labelled
     if len(empty := np.argwhere(~marks.any(axis=2))):
-        part, split = empty[0]
+        part, split = empty[0].tolist()
         raise InputError(f"There is no labelled {PARTS[part]} node in {_split_name(split, count)}.")
     notes = [f"Left the nodes without a label out of the given split: {unlabelled:,}."]
     splits = np.where(marks.any(axis=0), marks.argmax(axis=0), NO_PART).astype(np.int8)

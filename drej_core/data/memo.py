@@ -3,14 +3,12 @@
 import inspect
 import threading
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import cachetools
 from scipy import sparse
 
 _BUDGET_BYTES = 512 * 2**20
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def size_of(value: Any) -> int:
@@ -25,7 +23,7 @@ _cache: cachetools.LRUCache = cachetools.LRUCache(_BUDGET_BYTES, getsizeof=size_
 _lock = threading.Lock()
 
 
-def per_graph(function: Callable[P, T]) -> Callable[P, T]:
+def per_graph[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Remember `function(graph, ...)` by the graph's content. Never change the result."""
 
     signature = inspect.signature(function)

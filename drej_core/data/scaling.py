@@ -1,7 +1,6 @@
 """The ways to scale the features before a model reads them."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +12,7 @@ from drej_core.data.memo import per_graph
 ROW_NORM = 4.0
 COMMON_SHARE = 0.1
 
-Matrix: TypeAlias = sparse.csr_array | np.ndarray
+type Matrix = sparse.csr_array | np.ndarray
 
 
 def row_normalised(x: Matrix) -> Matrix:
@@ -108,5 +107,5 @@ def _with_columns(x: sparse.csr_array, columns: np.ndarray, block: np.ndarray) -
     return (x @ sparse.diags_array(others) + sparse.csr_array(block) @ place).sorted_indices()
 
 
-def _nonzero(values: np.ndarray) -> np.ndarray:
+def _nonzero(values: np.ndarray | float) -> np.ndarray:
     return np.where(values > 0, values, 1)

@@ -14,7 +14,7 @@ _STEPS = (0.001, 0.003, 0.01, 0.03, 0.1)
 
 def influence_across(heard: Heard, gate: float) -> Figure:
     """The far side's share in the listener's state, by layer."""
-    layers = np.arange(len(heard.plain))
+    layers = list(range(len(heard.plain)))
     dilated = f"γ={set_name(DILATIONS)}, RM off"
     traces = [
         level("an even share", (0, layers[-1]), 0.5),

@@ -43,8 +43,8 @@ def depth_lines(scores: Scores, names: Sequence[str] = ()) -> list[DepthLine]:
         if len(scores[config]):
             points[config.layers] = scores[config]
     given = {config.but(layers=1): name for config, name in zip(scores, names, strict=False)}
-    named = map(given.get, kinds, names_apart([*kinds]))
-    return [*map(DepthLine, named, kinds, kinds.values())]
+    named = map(given.get, kinds, names_apart([*kinds]), strict=True)
+    return [*map(DepthLine, named, kinds, kinds.values(), strict=True)]
 
 
 def scores_of(sweep: Sweep) -> Scores:

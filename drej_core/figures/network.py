@@ -33,7 +33,7 @@ class Row:
     handle: str | None = None  # gives the row a button that removes it, and reports this
 
     @classmethod
-    def of(cls, run: RunSummary, snapshots: Sequence[Snapshot], name: str = "") -> "Row":
+    def of(cls, run: RunSummary, snapshots: Sequence[Snapshot], name: str = "") -> Row:
         return cls(run.config, run.history, snapshots, run.best_epoch, name)
 
 

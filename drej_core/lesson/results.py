@@ -48,7 +48,7 @@ def stored(view: View) -> Measured | None:
         return None
     try:
         return json.loads(results_path().read_bytes()).get(_key(view))
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         raise InputError(f"{results_path()} is damaged. Run drej lesson to mend it.") from None
 
 

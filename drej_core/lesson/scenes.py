@@ -39,7 +39,7 @@ class View:
     beside: dict[str, Any] = field(default_factory=dict)  # what differs in a second picture
 
     @property
-    def parts(self) -> list["View"]:
+    def parts(self) -> list[View]:
         """The one or two pictures that stand side by side."""
         first = replace(self, beside={})
         return [first, replace(first, **self.beside)] if self.beside else [first]

@@ -1,7 +1,5 @@
 """Every model, with all that other files may know of it. Imports no torch."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from drej_core.nn import formulas

@@ -1,7 +1,5 @@
 """What is known of a model without building it. Imports no torch."""
 
-from __future__ import annotations
-
 import ast
 import textwrap
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Each model's layer k in LaTeX, as the settings make it."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from drej_core.nn.recipes import RECIPES

@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
 import torch
-
-T = TypeVar("T")
 
 
 class SpareCore:
@@ -19,7 +16,7 @@ class SpareCore:
         self._thread = thread
         self._latest: Future | None = None
 
-    def start(self, work: Callable[[], T]) -> Future[T]:
+    def start[T](self, work: Callable[[], T]) -> Future[T]:
         self._latest = self._thread.submit(work)
         return self._latest
 

@@ -47,7 +47,7 @@ class SparseFeatures(LinearMap):
             product.index_add_(0, self.mean.columns, shift, alpha=-1)
         return product
 
-    def holding(self, values: Tensor) -> "SparseFeatures":
+    def holding(self, values: Tensor) -> SparseFeatures:
         return replace(self, values=values)
 
 

@@ -88,7 +88,7 @@ class SparseMatrix(LinearMap):
         return (slice(cut), self.starts[: row + 1]), (slice(cut, None), self.starts[row:] - cut)
 
     @cached_property
-    def _transpose(self) -> tuple["SparseMatrix", Tensor]:
+    def _transpose(self) -> tuple[SparseMatrix, Tensor]:
         """The transpose, and where each of its entries stands in this matrix."""
         places = np.arange(len(self.columns), dtype=np.int32)
         parts = (places, self.columns.cpu().numpy(), self.starts.cpu().numpy())

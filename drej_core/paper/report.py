@@ -19,7 +19,8 @@ def markdown_table(rows: Sequence[Sequence[object]]) -> str:
     cells = [list(map(str, row)) for row in rows]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+    lines = (" | ".join(map(str.ljust, row, widths, strict=True)) for row in cells)
+    return "\n".join(f"| {line} |" for line in lines)
 
 
 def block_columns(rows: Sequence[Row]) -> dict[str, list[str]]:

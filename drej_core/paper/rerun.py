@@ -75,7 +75,7 @@ class Rerun:
             if not sweep.done:
                 sweep.cancel()
 
-    def wait(self, progress: Callable[["Rerun"], None] = lambda _: None) -> Self:
+    def wait(self, progress: Callable[[Rerun], None] = lambda _: None) -> Self:
         try:
             for sweep in self.sweeps.values():
                 sweep.wait(lambda _: progress(self))

@@ -78,12 +78,13 @@ def _decode(graph: Graph, config: Config, recording: bytes) -> Job:
     summary = replace(decode_run(kept["summary"].tobytes()), config=config)
     nodes = np.split(kept["changed_nodes"], kept["change_ends"])
     classes = np.split(kept["changed_classes"], kept["change_ends"])
+    epochs = kept["epochs"].tolist()
     return Job(
         graph.nameless,
         config,
         watched=True,
         history=list(summary.history),
         changes=list(zip(nodes, classes, strict=True)),
-        snapshots=[*map(Snapshot, kept["epochs"].tolist(), kept["positions"], kept["spreads"])],
+        snapshots=list(map(Snapshot, epochs, kept["positions"], kept["spreads"], strict=True)),
         summary=summary,
     )

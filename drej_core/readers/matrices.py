@@ -38,7 +38,7 @@ def read_matrix_market(file: Upload) -> sparse.csr_array:
             raise InputError(f"An adjacency matrix is square, not {height:,} × {width:,}.")
         limits.check_limit("nodes", height, limits.MAX_NODES)
         limits.check_limit("entries", entries, 2 * limits.MAX_EDGES)
-        return sparse.csr_array(scipy.io.mmread(io.BytesIO(file.data + b"\n")))
+        return sparse.csr_array(scipy.io.mmread(io.BytesIO(file.data + b"\n"), spmatrix=False))
 
 
 def matrix_table(name: str, matrix: sparse.csr_array) -> Table:
@@ -67,7 +67,9 @@ def read_matlab(file: Upload, options: Options) -> Graph:
             raise InputError(
                 f"It needs an adjacency matrix called “Network”. It holds {listed(spare, 10)}."
             )
-        held = _apart(scipy.io.loadmat, file, variable_names=list(filter(None, used)))
+        held = _apart(
+            scipy.io.loadmat, file, variable_names=list(filter(None, used)), spmatrix=False
+        )
         network, labels, features = (_checked(held.get(name)) for name in used)
         if labels is not None and labels.shape[0] == 1:
             labels = labels.T

@@ -78,7 +78,7 @@ class Options:
             )
         try:
             "".encode("utf-8" if self.encoding is None else self.encoding)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(
                 f"There is no encoding “{self.encoding}”. Try utf-8, cp1252, cp1251 or gbk."
             ) from None

@@ -16,7 +16,7 @@ class Request:
     nodes: Upload | None = None
     options: Options = field(default_factory=Options)
 
-    def choosing(self, **keywords: Any) -> "Request":
+    def choosing(self, **keywords: Any) -> Request:
         return replace(self, options=replace(self.options, **keywords))
 
 

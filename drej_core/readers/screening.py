@@ -52,7 +52,7 @@ def copies_label(values: np.ndarray, labels: np.ndarray, rivals: int) -> bool:
     of_class[labels] = values
     if not len(values) or (values != of_class[labels]).any():
         return False
-    unusual = len(values) - np.unique(values, return_counts=True)[1].max()
+    unusual = len(values) - int(np.unique(values, return_counts=True)[1].max())
     return math.comb(len(values), min(unusual, len(values) // 2, 20)) > 1000 * rivals
 
 
@@ -121,7 +121,7 @@ def clip_wild_cells(
         tame = np.where(np.isfinite(values), values.clip(*bounds), values)
         (clipped.data if sparse.issparse(x) else clipped)[part] = tame
         wild = np.flatnonzero((values < tame) | (values > tame))
-        row = columns.indices[part][wild[0]] if sparse.issparse(x) else wild[0]
+        row = int(columns.indices[part][wild[0]] if sparse.issparse(x) else wild[0])
         more = f", and {counted(len(wild) - 1, 'more cell')} likewise" if wild[1:].size else ""
         found.append(
             f"{place(row, column)}: {values[wild[0]]:.10g} lies far outside the other values, and "

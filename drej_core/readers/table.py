@@ -43,20 +43,20 @@ class Table:
     def has_header(self) -> bool:
         return self.columns[:2] != unique_names(["", ""])
 
-    def keep(self, rows: np.ndarray | slice) -> "Table":
+    def keep(self, rows: np.ndarray | slice) -> Table:
         return replace(
             self, cells=self.cells[rows], rows=self.rows[rows], lacking=self.lacking[rows]
         )
 
-    def noting(self, *notes: str) -> "Table":
+    def noting(self, *notes: str) -> Table:
         return replace(self, notes=(*self.notes, *(f"{self.name}: {note}" for note in notes)))
 
-    def noting_spare(self, used: Container[str], remark: str = "") -> "Table":
+    def noting_spare(self, used: Container[str], remark: str = "") -> Table:
         spare = [column for column in self.columns if column not in used]
         note = f"ignored {counted(len(spare), 'column')}, {listed(spare, 10)}{remark}."
         return self.noting(note) if spare else self
 
-    def without(self, unwanted: np.ndarray, why: str) -> "Table":
+    def without(self, unwanted: np.ndarray, why: str) -> Table:
         if not unwanted.any():
             return self
         first = int(unwanted.argmax())

@@ -24,7 +24,7 @@ def near_and_far_pairs(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array
     steps = graph.adjacency.astype(np.float64)
     near: dict[int, np.ndarray] = {}
     far: dict[int, np.ndarray] = {}
-    for source in rng.permutation(n)[:count]:
+    for source in rng.permutation(n)[:count].tolist():
         hops = sparse.csgraph.dijkstra(steps, indices=source, limit=FAR - 0.5)
         for partners, members in ((near, (hops > 0) & (hops <= NEAR)), (far, hops >= FAR)):
             if len(nodes := np.flatnonzero(members)):

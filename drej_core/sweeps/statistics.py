@@ -25,7 +25,7 @@ class Interval(NamedTuple):
     def finite_margin(self) -> float | None:
         return self.margin if np.isfinite(self.margin) else None
 
-    def __neg__(self) -> "Interval":
+    def __neg__(self) -> Interval:
         return Interval(-self.mean, self.margin)
 
 

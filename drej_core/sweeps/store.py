@@ -11,7 +11,6 @@ from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
 
 from drej_core.data.graph import Graph
 from drej_core.errors import InputError
@@ -23,7 +22,6 @@ from drej_core.training.storage import decode_run, encode_run
 
 FORMAT_VERSION = 1
 MAX_STORE_BYTES = 512 * 2**20
-T = TypeVar("T")
 _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS runs (key TEXT PRIMARY KEY, saved REAL NOT NULL, run BLOB NOT NULL);
     CREATE INDEX IF NOT EXISTS by_age ON runs (saved);
@@ -58,7 +56,7 @@ class Store:
     def put(self, graph: Graph, run: RunSummary) -> None:
         self.write(run_key(graph, run.config), encode_run(run))
 
-    def read(self, key: str, decode: Callable[[bytes], T]) -> T | None:
+    def read[T](self, key: str, decode: Callable[[bytes], T]) -> T | None:
         with self._tolerant(), self._open() as db:
             if row := db.execute("SELECT run FROM runs WHERE key = ?", [key]).fetchone():
                 return decode(row[0])

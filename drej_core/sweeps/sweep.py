@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent import futures
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from drej_core import limits
 from drej_core.data.graph import Graph
@@ -26,8 +26,6 @@ from drej_core.workers.task import Task
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-T = TypeVar("T")
 
 
 class Sweep:
@@ -73,7 +71,7 @@ class Sweep:
         """Equal for sweeps that train the same runs."""
         return self.graph.fingerprint, tuple(self._configs), self.seeds, self.race
 
-    def again(self) -> "Sweep":
+    def again(self) -> Sweep:
         """A new one that resumes from the finished runs, not yet started."""
         return Sweep(self.graph, self._configs, self.seeds, race=self.race, **self._where)
 
@@ -89,7 +87,7 @@ class Sweep:
     def cancel(self) -> None:
         self.cancelled |= not self.done
 
-    def wait(self, progress: Callable[["Sweep"], None] | None = None) -> Self:
+    def wait(self, progress: Callable[[Sweep], None] | None = None) -> Self:
         """Raises UnfinishedError if anything but `cancel` stops the sweep short."""
         try:
             while not self.done:
@@ -175,7 +173,7 @@ class Sweep:
     def split_name(self) -> str:
         return self.scoring.split_name
 
-    def to_frame(self, by: str = "cell", every_test_score: bool = True) -> "DataFrame":
+    def to_frame(self, by: str = "cell", every_test_score: bool = True) -> DataFrame:
         """A typed table, with a row for each "cell" or for each "seed" of each cell.
 
         Without `every_test_score`, only the recommended cell and any baselines have test scores.
@@ -239,7 +237,7 @@ class Sweep:
             for cell, work in zip(self.cells, works, strict=True):
                 cell.work = work
 
-    def _compute(self, tasks: Sequence[Task[T]]) -> list[T]:
+    def _compute[T](self, tasks: Sequence[Task[T]]) -> list[T]:
         """Their results, or none once the sweep is cancelled."""
         started = [self._workers.start(task, self._owner) for task in tasks]
         while not (self.cancelled or all(task.done for task in started)):

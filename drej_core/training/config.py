@@ -121,11 +121,11 @@ class Config(ModelConfig):
             return self.learns_gates
         return True
 
-    def but(self, **changes: Any) -> "Config":
+    def but(self, **changes: Any) -> Config:
         """A copy with changes. A new model gets its own defaults where this one had its own."""
         return Config(**(self.changes() | changes))
 
-    def trained_with(self, plugin_version: str | None) -> "Config":
+    def trained_with(self, plugin_version: str | None) -> Config:
         """A copy that stands for that version of its plug-in, whichever is loaded now."""
         config = self.but()
         config._set("plugin_version", plugin_version)
@@ -140,7 +140,7 @@ class Config(ModelConfig):
         """Every setting; `Config(**it)` rebuilds the config, also after a trip through JSON."""
         return {name: getattr(self, name) for name in SETTINGS}
 
-    def on_small_graph(self) -> "Config":
+    def on_small_graph(self) -> Config:
         """The config that gives the same run where "auto" samples nothing, for keys of results."""
         if self.max_ring_size != AUTO:
             return self

@@ -126,7 +126,7 @@ def _one_against_rest(positive: np.ndarray, scores: np.ndarray) -> Score:
     def share_below(members: np.ndarray) -> np.ndarray:
         """For each node, the share of `members` that score less; a tie counts half."""
         counts = np.bincount(levels[members], minlength=levels.max() + 1)
-        return ((counts.cumsum() - counts / 2) / max(counts.sum(), 1))[levels]
+        return ((counts.cumsum() - counts / 2) / max(int(counts.sum()), 1))[levels]
 
     wins = np.where(positive, share_below(~positive), 1 - share_below(positive))
     value, share = float(wins.mean()), positive.mean()

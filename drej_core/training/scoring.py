@@ -27,7 +27,7 @@ class Scoring:
     seeds: tuple[int, ...]
 
     @classmethod
-    def of(cls, graph: Graph, configs: Config | Iterable[Config], seeds: int = 1) -> "Scoring":
+    def of(cls, graph: Graph, configs: Config | Iterable[Config], seeds: int = 1) -> Scoring:
         """Each config runs on `seeds` successive seeds."""
         first, *others = [configs] if isinstance(configs, Config) else configs
         starts = {config.seed for config in (first, *others)}
@@ -36,7 +36,7 @@ class Scoring:
         return cls(graph, chosen_metric(graph, first.metric), split, tuple(sorted(used)))
 
     @classmethod
-    def of_runs(cls, graph: Graph, runs: Sequence[RunSummary]) -> "Scoring":
+    def of_runs(cls, graph: Graph, runs: Sequence[RunSummary]) -> Scoring:
         """From what the runs record: a saved one may date from other defaults."""
         seeds = tuple(run.config.seed for run in runs)
         return cls(graph, runs[0].metric, runs[0].split_kind, seeds)

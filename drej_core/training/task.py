@@ -26,7 +26,7 @@ class Task:
     class_weights: np.ndarray | None
 
     @classmethod
-    def of(cls, graph: Graph, config: Config) -> "Task":
+    def of(cls, graph: Graph, config: Config) -> Task:
         split = split_nodes(graph, config.seed, config.split)
         metric = chosen_metric(graph, config.metric)
         check_scorable(metric, graph.labels[split.val], "validation")

@@ -102,7 +102,7 @@ class Job(Work):
         return [(places[places >= 0], classes[places >= 0]) for places, classes in moved]
 
     @classmethod
-    def of(cls, graph: Graph, run: Run) -> "Job":
+    def of(cls, graph: Graph, run: Run) -> Job:
         """A saved run as a finished job. It has its best predictions alone, for every epoch."""
         job = cls(
             graph.nameless, run.config, True, history=list(run.history), started=True, summary=run

@@ -11,7 +11,7 @@ import time
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self, TypeVar, cast
+from typing import Self, cast
 
 import cachetools
 import psutil
@@ -38,7 +38,6 @@ _MOST_LOSSES = 3
 _MOST_EXTRAS = 4
 _EXTRA_IDLE_SECONDS = 30
 _WATCH_SECONDS = 0.1
-W = TypeVar("W", bound=Work)
 
 
 class Pool:
@@ -94,7 +93,7 @@ class Pool:
             return job
         return self.start(job, owner)
 
-    def start(self, work: W, owner: Hashable) -> W:
+    def start[W: Work](self, work: W, owner: Hashable) -> W:
         """Returns this work, or equal work that was asked for before."""
         key, _ = work.key, work.cost  # both may take a while, so not under the lock
         with self._changed:

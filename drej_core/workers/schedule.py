@@ -20,7 +20,7 @@ class Entry:
 
     work: Work
     owners: list[Hashable] = field(default_factory=list)  # once for each time they asked
-    seat: "Seat | None" = None  # the worker that holds its state
+    seat: Seat | None = None  # the worker that holds its state
     seconds: float = 0.0
     losses: int = 0
     dropped: float | None = None  # when its last owner left

@@ -5,7 +5,7 @@ import pickle
 import weakref
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from drej_core.data.graph import Graph
 from drej_core.nn.plugins import PackedPlugin
@@ -15,11 +15,9 @@ from drej_core.training.run import Run
 from drej_core.workers.work import Work
 from drej_core.workers.worker import Reply, TaskRequest
 
-T = TypeVar("T")
-
 
 @dataclass(eq=False)
-class Task(Work, Generic[T]):
+class Task[T](Work):
     """The function must be importable. Make one with `on_graph` or `private`."""
 
     function: Callable[..., T]
@@ -32,7 +30,7 @@ class Task(Work, Generic[T]):
     watched = single_turn = True
 
     @classmethod
-    def on_graph(cls, function: Callable[..., T], graph: Graph, *args: Hashable) -> "Task[T]":
+    def on_graph(cls, function: Callable[..., T], graph: Graph, *args: Hashable) -> Task[T]:
         """`function(graph, *args)`, remembered for whoever has an equal graph.
 
         So the function sees no names. A Config or a Run among the arguments sets the cost, and
@@ -50,7 +48,7 @@ class Task(Work, Generic[T]):
     @classmethod
     def private(
         cls, function: Callable[..., T], *args: Any, cost: Cost, key: Hashable = None
-    ) -> "Task[T]":
+    ) -> Task[T]:
         """`function(*args)`, of which the pool keeps nothing: for a user's files and names.
 
         Whoever gives the same `key` joins the task while it is under way.

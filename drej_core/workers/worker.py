@@ -69,7 +69,7 @@ _graphs: cachetools.LRUCache[str, Graph] = cachetools.LRUCache(
     _KEPT_GRAPH_BYTES,
     getsizeof=lambda it: min(2**22 + size_of([it.features, it.adjacency]), _KEPT_GRAPH_BYTES),
 )
-_trainers: dict[str, "Trainer"] = {}
+_trainers: dict[str, Trainer] = {}
 
 
 def serve(connection: Any, parent_id: int) -> None:

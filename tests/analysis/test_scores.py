@@ -35,7 +35,7 @@ def test_the_confusion_matrix_and_class_scores_are_scikit_learns(part):
     nodes, found = getattr(run.split, part), Confusion.of(CORA, run, part)
     pair = CORA.labels[nodes], run.predictions[nodes]
     assert (found.counts == metrics.confusion_matrix(*pair)).all()
-    expected = metrics.precision_recall_fscore_support(*pair, zero_division=np.nan)
+    expected = metrics.precision_recall_fscore_support(*pair, average=None, zero_division=np.nan)
     np.testing.assert_allclose([found.precision, found.recall, found.f1, found.sizes], expected)
     assert np.isnan(found.precision[6])
     members = found.members(6, 5)

@@ -123,7 +123,7 @@ def test_the_sample_trains_on_its_split_and_reports_and_exports_it(capsys):
     paths = files("own_split")
     graph, typed = load_graph(**paths), pd.read_csv(paths["nodes"])["split"]
     parts = {name: np.flatnonzero(typed.str.startswith(name)) for name in ("train", "val", "test")}
-    assert all(map(np.array_equal, split_nodes(graph, 7), parts.values()))
+    assert all(map(np.array_equal, split_nodes(graph, 7), parts.values(), strict=True))
 
     assert main(["inspect", "--json", *(f"--{role}={path}" for role, path in paths.items())]) == 0
     sizes = {name: len(nodes) for name, nodes in parts.items()}

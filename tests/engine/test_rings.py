@@ -63,7 +63,7 @@ def test_a_search_past_its_bound_keeps_true_members(monkeypatch):
     monkeypatch.setattr(shuffle, "_MOST_WORK", 1)
     monkeypatch.setattr(search, "_CROWDED_SHARE", 0)
     cut_short, expected = sampled(graph, 2, 8), start_of_shuffle(graph, 2, 8)
-    assert cut_short != expected and all(map(set.issubset, cut_short, expected))
+    assert cut_short != expected and all(map(set.issubset, cut_short, expected, strict=True))
 
 
 @pytest.mark.parametrize("crowded_share", [0, 1], ids=["bits", "sparse"])

@@ -51,7 +51,7 @@ def influence_section(graph: Graph, config: Config, node: int) -> None:
             graph_around(view, graph, [node], partial(_by_share, scores), said)
             note = " It is estimated from a sample of the state's dimensions." if sampled else ""
             st.caption(
-                f"**{name}:** the influence comes from {counted((scores > 0).sum(), 'node')}"
+                f"**{name}:** the influence comes from {counted(int((scores > 0).sum()), 'node')}"
                 f", and overlaps the endless walk's by {shared_weight(scores, limit):.0%}.{note}"
             )
     with last:

@@ -14,7 +14,7 @@ from drej_core.ops.operators import GraphOperators
 class GgnnLayer(nn.Module):
     """h′ = GRU(gate · Σ h(u)W over the neighbours u, h). All layers share W and the cell."""
 
-    def __init__(self, make: Factory, message: Linear, cell: "GruCell") -> None:
+    def __init__(self, make: Factory, message: Linear, cell: GruCell) -> None:
         super().__init__()
         self.dropout, self.gates = make.layer_dropout(), make.gates()
         self.message, self.cell = message, cell

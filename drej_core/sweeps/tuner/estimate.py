@@ -28,7 +28,7 @@ class Point(NamedTuple):
     def config(self, base: Config) -> Config:
         return base.but(dilations=self.rates, layers=self.layers)
 
-    def toggled(self, rate: int) -> "Point":
+    def toggled(self, rate: int) -> Point:
         return Point(tuple(sorted({*self.rates} ^ {rate})), self.layers)
 
 
@@ -43,7 +43,7 @@ class Estimate:
     alone: Guess  # with no ring at all
 
     @classmethod
-    def joined(cls, parts: Sequence["Estimate"]) -> "Estimate":
+    def joined(cls, parts: Sequence[Estimate]) -> Estimate:
         found = {point: guess for part in parts for point, guess in part.guesses.items()}
         points = (Point(rates, layers) for rates in SETS for layers in DEPTHS)
         return cls({point: found[point] for point in points}, parts[0].alone)

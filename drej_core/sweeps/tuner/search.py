@@ -30,7 +30,7 @@ class Effort(NamedTuple):
     seeds: int
 
     @classmethod
-    def for_graph(cls, graph: Graph) -> "Effort":
+    def for_graph(cls, graph: Graph) -> Effort:
         if graph.num_nodes <= 1_000:
             return cls(promising=6, checks=4, wider=15, finalists=6, seeds=5)
         if graph.num_nodes <= 5_000:

@@ -78,7 +78,7 @@ class Tuning(Sweep):
     def request(self) -> Hashable:
         return self.graph.fingerprint, self.base, self.seeds, self.also
 
-    def again(self) -> "Tuning":
+    def again(self) -> Tuning:
         graph, base = self.graph, self.base  # it is short already, if it is to be
         return Tuning(graph, base, self.seeds, also=self.also, full_runs=True, **self._where)
 
