@@ -1,5 +1,6 @@
 PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN = .venv/bin
+TOO_OLD = The Python in .venv is too old. Install Python 3.14, delete .venv, and run make again.
 
 .PHONY: run test lint
 
@@ -18,6 +19,7 @@ lint: .venv/tools-installed
 	$(PYTHON) -m venv .venv
 
 .venv/app-installed: requirements.txt pyproject.toml | .venv
+	@$(BIN)/python -c 'import sys; sys.version_info >= (3, 14) or sys.exit("$(TOO_OLD)")'
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 
