@@ -111,7 +111,11 @@ class Browser:
     def __init__(self, url, stack):
         self.url, self.stack, self.state, self.heard = url, stack, {}, asyncio.Condition()
         jar = aiohttp.CookieJar(unsafe=True)  # or it takes no cookies from a bare address
-        self.http = aiohttp.ClientSession(url, cookie_jar=jar, raise_for_status=True)
+        # The server hangs up after 5 idle seconds. A phone would send again, but aiohttp does not.
+        line = aiohttp.TCPConnector(keepalive_timeout=3)
+        self.http = aiohttp.ClientSession(
+            url, connector=line, cookie_jar=jar, raise_for_status=True
+        )
         stack.push_async_callback(self.http.close)
 
     async def fetch(self, path, method="GET", **query):

@@ -75,7 +75,7 @@ def _pause(work: Sequence[Work], shortest: float, buffered: bool) -> float:
     """Longer for long work and on a crowded server, whose time is better spent on training."""
     age = time.monotonic() - max(it.began for it in work)
     relaxed = 0.8 if buffered or age > 1 else 0.0
-    return min(max(shortest, relaxed, 0.1 * shared_pool().open_jobs), 2.0)
+    return min(max(shortest, relaxed, 0.1 * shared_pool().open_jobs), 4.0)
 
 
 def job_status(job: Job) -> str:
