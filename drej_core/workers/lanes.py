@@ -135,7 +135,7 @@ class DaskLane:
 
 
 def local_lanes(workers: int | None) -> list[Lane]:
-    """By default one for each core, up to 8: a worker takes about 400 MB."""
+    """By default one for each core, up to 8: a worker takes 400 to 700 MB."""
     limits.check_workers(workers)
     return [ProcessLane() for _ in range(workers or min(loky.cpu_count(), 8))]
 
