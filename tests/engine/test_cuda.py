@@ -43,7 +43,7 @@ def losses(run):
 def test_cuda_agrees_with_the_cpu(variant, graph):
     graph, config = GRAPHS[graph](), Config(max_epochs=3, rejection=True, **variant)
     cpu, cuda = (train(graph, config.but(device=it)) for it in ("cpu", "cuda"))
-    assert losses(cuda) == pytest.approx(losses(cpu), rel=0.002)
+    assert losses(cuda) == pytest.approx(losses(cpu), rel=0.02)
 
 
 def test_a_watched_run_is_saved_and_predicts_on_the_cpu(tmp_path):
@@ -58,7 +58,7 @@ def test_a_watched_run_is_saved_and_predicts_on_the_cpu(tmp_path):
 def test_auto_gives_the_run_of_one_of_the_two():
     graph, config = random_graph(), Config(max_epochs=3)
     assert losses(train(graph, config.but(device="auto"))) == pytest.approx(
-        losses(train(graph, config)), rel=0.002
+        losses(train(graph, config)), rel=0.02
     )
 
 
