@@ -1,4 +1,4 @@
-"""Untrained networks for tests, with weights that hide no term."""
+"""Networks for tests: every variant, untrained ones whose weights hide no term, and their runs."""
 
 import numpy as np
 import torch
@@ -28,3 +28,7 @@ def dense_features(network):
 
 def gradients(loss, weights):
     return torch.autograd.grad(loss, list(weights), allow_unused=True, materialize_grads=True)
+
+
+def losses(run):
+    return [epoch.val_loss for epoch in run.history]

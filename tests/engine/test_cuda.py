@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from graphs import graph_with_hubs, random_graph
-from networks import VARIANTS
+from networks import VARIANTS, losses
 from torch_geometric.nn import GATv2Conv
 
 from drej_core import Config, load_graph, load_run, predict, register_layer, save_run, train, tune
@@ -32,10 +32,6 @@ GRAPHS = {
     "no features": lambda: random_graph(features=0),
     "hubs": graph_with_hubs,
 }
-
-
-def losses(run):
-    return [it.val_loss for it in run.history]
 
 
 @pytest.mark.parametrize("graph", GRAPHS)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import torch
 from graphs import random_graph
-from networks import dense_features, perturbed
+from networks import dense_features, losses, perturbed
 from torch_geometric.nn import GATv2Conv, GCNConv, SGConv
 
 from drej_core import (
@@ -76,10 +76,6 @@ def plugin(tmp_path):
 def pool():
     with Pool(1) as pool:
         yield pool
-
-
-def losses(run):
-    return [epoch.val_loss for epoch in run.history]
 
 
 def on_workers(pool, graph):
